@@ -1,0 +1,110 @@
+//! The command line. Each command's own flags are beside its code.
+
+use clap::{Args, Parser, Subcommand};
+use waystone_telemetry::{LogFormat, Logs};
+
+use crate::commands::{admin, bots, console, content, gateway, local, migrate, play, zone};
+
+/// An online role-playing game, and the cluster that runs it.
+///
+/// With no command, it starts a cluster on this machine and opens the game in it.
+#[derive(Parser)]
+#[command(name = "waystone", version, args_conflicts_with_subcommands = true)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub(crate) command: Option<Command>,
+    #[command(flatten)]
+    pub(crate) local: local::Arguments,
+    #[command(flatten)]
+    pub(crate) logging: Logging,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Run a gateway and a zone for each land, as processes on this machine
+    Local(local::Arguments),
+    /// Run one gateway
+    Gateway(gateway::Arguments),
+    /// Run one zone: one land of one world
+    Zone(zone::Arguments),
+    /// Open the game window
+    Play(play::Arguments),
+    /// Play the game as text
+    Console(console::Arguments),
+    /// Load a cluster with bots, and report what they saw
+    Bots(bots::Arguments),
+    /// Look into a running cluster
+    Admin(admin::Arguments),
+    /// Bring the database up to date
+    Migrate(migrate::Arguments),
+    /// Export or check the game's content files
+    #[command(subcommand)]
+    Content(content::Command),
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Logging")]
+pub(crate) struct Logging {
+    /// What to log: a level, or directives as in `warn,waystone_zone=debug`
+    #[arg(
+        long,
+        global = true,
+        env = "WAYSTONE_LOG",
+        value_name = "FILTER",
+        default_value = "error,waystone=info"
+    )]
+    pub(crate) log: String,
+    /// text or json
+    #[arg(
+        long,
+        global = true,
+        env = "WAYSTONE_LOG_FORMAT",
+        value_name = "FORMAT",
+        default_value = "text"
+    )]
+    pub(crate) log_format: LogFormat,
+}
+
+impl Cli {
+    pub(crate) fn logs(&self) -> Logs {
+        let process = match &self.command {
+            Some(Command::Gateway(_)) => "gateway".to_owned(),
+            Some(Command::Zone(zone)) => zone.label(),
+            Some(Command::Bots(_)) => "bots".to_owned(),
+            _ => "waystone".to_owned(),
+        };
+        Logs { filter: self.logging.log.clone(), format: self.logging.log_format, process }
+    }
+
+    /// The name under which a server exports telemetry.
+    pub(crate) fn service(&self) -> Option<&'static str> {
+        match self.command {
+            Some(Command::Gateway(_)) => Some("waystone-gateway"),
+            Some(Command::Zone(_)) => Some("waystone-zone"),
+            _ => None,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    #[test]
+    fn every_setting_has_help_and_a_variable_named_after_its_flag() {
+        let mut commands = vec![Cli::command()];
+        commands[0].clone().debug_assert();
+        while let Some(command) = commands.pop() {
+            for argument in command.get_arguments() {
+                assert!(argument.get_help().is_some(), "{argument} has no help");
+                if let Some(flag) = argument.get_long() {
+                    let expected = format!("WAYSTONE_{}", flag.to_uppercase().replace('-', "_"));
+                    assert_eq!(argument.get_env(), Some(expected.as_ref()), "{argument}");
+                }
+            }
+            commands.extend(command.get_subcommands().cloned());
+        }
+    }
+}

@@ -1,0 +1,192 @@
+//! How a command finds its cluster: by flag, by variable, or else from a data folder.
+
+use std::{
+    collections::HashMap,
+    fs, io,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use clap::Args;
+use waystone_directory::{Directory, Secret};
+use waystone_local::{CLUSTER_ENV, read_cluster_env};
+use waystone_session::{Gateway, GatewayAddress};
+use waystone_store::{Database, LiveStore};
+
+use crate::failure::{Failure, usage};
+
+#[derive(Args)]
+pub(crate) struct DataFolder {
+    /// The folder of a `waystone local`, whose cluster.env fills in what is not given
+    /// [default: the user's data folder]
+    #[arg(long, env = "WAYSTONE_DATA", value_name = "DIR")]
+    pub(crate) data: Option<PathBuf>,
+}
+
+pub(crate) fn default_data_folder() -> Result<PathBuf, Failure> {
+    let folders = directories::ProjectDirs::from("", "", "waystone");
+    let folder = folders.map(|folders| folders.data_local_dir().to_owned());
+    folder.ok_or_else(|| usage("this user has no home folder; name a data folder with --data"))
+}
+
+/// A `cluster.env`, or nothing.
+#[derive(Default)]
+pub(crate) struct Fallback(HashMap<String, String>);
+
+impl Fallback {
+    pub(crate) fn or(&self, given: &Option<String>, variable: &str) -> Option<String> {
+        given.clone().filter(|value| !value.is_empty()).or_else(|| self.0.get(variable).cloned())
+    }
+}
+
+impl DataFolder {
+    /// The usual folder is read only when nothing else names a cluster, so that two never mix.
+    pub(crate) fn read(&self, cluster_is_named: bool) -> Result<Fallback, Failure> {
+        match &self.data {
+            Some(folder) => {
+                read_cluster_env(folder).map(Fallback).map_err(|error| unreadable(folder, &error))
+            }
+            None if cluster_is_named => Ok(Fallback::default()),
+            None => Ok(Fallback(
+                default_data_folder()
+                    .ok()
+                    .and_then(|f| read_cluster_env(&f).ok())
+                    .unwrap_or_default(),
+            )),
+        }
+    }
+}
+
+fn unreadable(folder: &Path, error: &io::Error) -> Failure {
+    let folder = folder.display();
+    Failure::Failed(match error.kind() {
+        io::ErrorKind::NotFound => {
+            format!("no cluster is running on {folder}: it has no {CLUSTER_ENV}")
+        }
+        _ => format!("cannot read {CLUSTER_ENV} in {folder}: {error}"),
+    })
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Stores")]
+pub(crate) struct StoreUrls {
+    /// postgres://... or sqlite://...
+    #[arg(long, env = "WAYSTONE_DATABASE_URL", value_name = "URL", hide_env_values = true)]
+    pub(crate) database_url: Option<String>,
+    /// redis://... or rediss://...
+    #[arg(long, env = "WAYSTONE_REDIS_URL", value_name = "URL", hide_env_values = true)]
+    pub(crate) redis_url: Option<String>,
+    /// Consul's HTTP address
+    #[arg(long, env = "WAYSTONE_CONSUL", value_name = "URL")]
+    pub(crate) consul: Option<String>,
+    /// Consul's ACL token
+    #[arg(long, env = "WAYSTONE_CONSUL_TOKEN", value_name = "TOKEN", hide_env_values = true)]
+    pub(crate) consul_token: Option<String>,
+}
+
+/// For servers and operators.
+#[derive(Args)]
+pub(crate) struct Inside {
+    #[command(flatten)]
+    folder: DataFolder,
+    /// What servers and operators show each other: 16 characters or more
+    #[arg(long, env = "WAYSTONE_SECRET", hide_env_values = true)]
+    secret: Option<String>,
+    #[command(flatten)]
+    urls: StoreUrls,
+    /// The sqlite://... file that stands in for whichever of Redis and Consul is not given
+    #[arg(long, env = "WAYSTONE_STAND_IN_URL", value_name = "URL")]
+    stand_in_url: Option<String>,
+    /// The most connections to PostgreSQL
+    #[arg(long, env = "WAYSTONE_DATABASE_CONNECTIONS", value_name = "N", default_value_t = 4)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=256))]
+    database_connections: u32,
+}
+
+pub(crate) struct Cluster<'a> {
+    given: &'a Inside,
+    pub(crate) fallback: Fallback,
+}
+
+impl Inside {
+    pub(crate) fn cluster(&self) -> Result<Cluster<'_>, Failure> {
+        let named = self.urls.database_url.is_some()
+            || self.urls.consul.is_some()
+            || self.stand_in_url.is_some();
+        Ok(Cluster { given: self, fallback: self.folder.read(named)? })
+    }
+}
+
+impl Cluster<'_> {
+    pub(crate) fn secret(&self) -> Result<Secret, Failure> {
+        let secret = self.fallback.or(&self.given.secret, "WAYSTONE_SECRET");
+        secret.ok_or_else(|| missing("cluster secret", "--secret"))?.parse().map_err(usage)
+    }
+
+    pub(crate) fn database(&self) -> Result<Database, Failure> {
+        let url = self.fallback.or(&self.given.urls.database_url, "WAYSTONE_DATABASE_URL");
+        let url = url.ok_or_else(|| missing("database", "--database-url"))?;
+        Database::open(url.trim(), self.given.database_connections).map_err(usage)
+    }
+
+    pub(crate) fn live_store(&self) -> Result<Arc<dyn LiveStore>, Failure> {
+        let url = self
+            .fallback
+            .or(&self.given.urls.redis_url, "WAYSTONE_REDIS_URL")
+            .or_else(|| self.stand_in());
+        waystone_store::open_live_store(
+            url.ok_or_else(|| missing("live store", "--redis-url"))?.trim(),
+        )
+        .map_err(usage)
+    }
+
+    pub(crate) fn directory(&self) -> Result<Arc<dyn Directory>, Failure> {
+        let url = self
+            .fallback
+            .or(&self.given.urls.consul, "WAYSTONE_CONSUL")
+            .or_else(|| self.stand_in());
+        let token = self.fallback.or(&self.given.urls.consul_token, "WAYSTONE_CONSUL_TOKEN");
+        let url = url.ok_or_else(|| missing("directory", "--consul"))?;
+        waystone_directory::open(url.trim(), token.as_deref().map(str::trim)).map_err(usage)
+    }
+
+    fn stand_in(&self) -> Option<String> {
+        self.fallback.or(&self.given.stand_in_url, "WAYSTONE_STAND_IN_URL")
+    }
+}
+
+/// For players and bots.
+#[derive(Args)]
+pub(crate) struct Outside {
+    #[command(flatten)]
+    folder: DataFolder,
+    /// https://HOST:PORT, with #FINGERPRINT after it if its certificate is self-signed
+    #[arg(long, env = "WAYSTONE_GATEWAY", value_name = "URL")]
+    gateway: Option<String>,
+    /// Trust this authority (PEM) for the gateway's certificate, in place of the system's
+    #[arg(long, env = "WAYSTONE_GATEWAY_CA", value_name = "FILE")]
+    gateway_ca: Option<PathBuf>,
+}
+
+impl Outside {
+    pub(crate) fn gateway(&self) -> Result<Gateway, Failure> {
+        let address =
+            self.folder.read(self.gateway.is_some())?.or(&self.gateway, "WAYSTONE_GATEWAY");
+        let address = address.ok_or_else(|| missing("gateway", "--gateway"))?;
+        let address: GatewayAddress =
+            address.parse().map_err(|error| usage(format!("--gateway: {error}")))?;
+        let authority = self.gateway_ca.as_deref().map(read_setting_file).transpose()?;
+        Gateway::new(&address, authority.map(String::into_bytes)).map_err(usage)
+    }
+}
+
+pub(crate) fn read_setting_file(path: &Path) -> Result<String, Failure> {
+    fs::read_to_string(path)
+        .map_err(|error| usage(format!("cannot read {}: {error}", path.display())))
+}
+
+fn missing(what: &str, flag: &str) -> Failure {
+    usage(format!(
+        "no {what} is named: give {flag}, or --data with the folder of a running `waystone local`"
+    ))
+}

@@ -1,0 +1,40 @@
+use clap::{Args, Subcommand};
+use waystone_admin::{Admin, Row, table};
+
+use crate::{
+    cluster::Inside,
+    failure::{Failure, print},
+};
+
+#[derive(Args)]
+#[command(mut_args = |argument: clap::Arg| argument.global(true))]
+pub(crate) struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// Print JSON
+    #[arg(long, env = "WAYSTONE_JSON", value_parser = clap::builder::BoolishValueParser::new())]
+    json: bool,
+    #[command(flatten)]
+    inside: Inside,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// List the zones that are up
+    Zones,
+    /// List who is playing, and where
+    Players,
+}
+
+pub(crate) async fn run(arguments: Arguments) -> Result<(), Failure> {
+    let cluster = arguments.inside.cluster()?;
+    let admin = Admin { directory: cluster.directory()?, secret: cluster.secret()? };
+    match arguments.command {
+        Command::Zones => show(&admin.zones().await?, arguments.json),
+        Command::Players => show(&admin.players().await?, arguments.json),
+    }
+}
+
+fn show(rows: &[impl Row], json: bool) -> Result<(), Failure> {
+    print(if json { serde_json::to_string_pretty(rows)? } else { table(rows) })
+}

@@ -1,0 +1,94 @@
+use std::{
+    fs::{self, OpenOptions},
+    path::PathBuf,
+    time::Duration,
+};
+
+use clap::Args;
+use waystone_bots::{Behaviour, Plan, Threshold};
+
+use crate::{
+    cluster::Outside,
+    failure::{Failure, print, usage},
+    stop,
+};
+
+const LONGEST_STAGE: Duration = Duration::from_secs(7 * 24 * 60 * 60);
+
+#[derive(Args)]
+pub(crate) struct Arguments {
+    /// How many bots
+    #[arg(long, env = "WAYSTONE_COUNT", value_name = "N", value_parser = clap::value_parser!(u32).range(1..=50_000))]
+    count: u32,
+    /// How long to hold them all in play, after the ramp: 90s, 2m
+    #[arg(long, env = "WAYSTONE_DURATION", value_name = "TIME", default_value = "30s", value_parser = time)]
+    duration: Duration,
+    /// How long to take over starting them
+    #[arg(long, env = "WAYSTONE_RAMP", value_name = "TIME", default_value = "0s", value_parser = time)]
+    ramp: Duration,
+    /// The world to play in [default: the first that is up]
+    #[arg(long, env = "WAYSTONE_WORLD")]
+    world: Option<String>,
+    /// Keep every bot in this land
+    #[arg(long, env = "WAYSTONE_LAND")]
+    land: Option<String>,
+    /// wander, crowd or gates
+    #[arg(long, env = "WAYSTONE_BEHAVIOUR", alias = "behavior", default_value = "wander")]
+    behaviour: Behaviour,
+    /// Decides where the bots go
+    #[arg(long, env = "WAYSTONE_SEED", value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// Exit with 99 unless this holds of the report, as in 'handoff.gap_ms.p99<100'
+    #[arg(long, env = "WAYSTONE_THRESHOLD", value_name = "RULE", value_delimiter = ',')]
+    threshold: Vec<Threshold>,
+    /// Also write the report to this file
+    #[arg(long, env = "WAYSTONE_REPORT", value_name = "FILE.json")]
+    report: Vec<PathBuf>,
+    #[command(flatten)]
+    outside: Outside,
+}
+
+pub(crate) async fn run(arguments: Arguments) -> Result<(), Failure> {
+    let Arguments {
+        count,
+        duration: hold,
+        ramp,
+        world,
+        land,
+        behaviour,
+        seed,
+        threshold: thresholds,
+        ..
+    } = arguments;
+    if behaviour == Behaviour::Gates && land.is_some() {
+        return Err(usage("--land keeps bots in one land, and `gates` bots must leave it"));
+    }
+    let gateway = arguments.outside.gateway()?;
+    // A long run should not end by finding that its report has nowhere to go.
+    for path in &arguments.report {
+        let refuse = |cause: &dyn ToString| {
+            usage(format!("cannot write {}: {}", path.display(), cause.to_string()))
+        };
+        if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
+            return Err(refuse(&"a report's name ends in .json"));
+        }
+        OpenOptions::new().create(true).append(true).open(path).map_err(|error| refuse(&error))?;
+    }
+
+    let plan = Plan { count, ramp, hold, world, land, behaviour, seed, thresholds };
+    let report = waystone_bots::run(gateway, plan, stop::on_signal()?).await?;
+    print(&report)?;
+    for path in &arguments.report {
+        fs::write(path, serde_json::to_string_pretty(&report)? + "\n")?;
+    }
+    if report.passed { Ok(()) } else { Err(Failure::ThresholdMissed) }
+}
+
+/// A bare number is seconds.
+fn time(text: &str) -> Result<Duration, &'static str> {
+    let seconds =
+        text.trim().parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    let time = seconds.or_else(|| humantime::parse_duration(text).ok());
+    time.filter(|time| *time <= LONGEST_STAGE)
+        .ok_or("expected a time such as 90s or 2m, of at most a week")
+}

@@ -1,0 +1,24 @@
+use std::io::ErrorKind;
+
+use clap::Args;
+
+use crate::{cluster::Outside, failure::Failure, stop};
+
+#[derive(Args)]
+pub(crate) struct Arguments {
+    /// Answer each command with one line of JSON
+    #[arg(long, env = "WAYSTONE_JSON", value_parser = clap::builder::BoolishValueParser::new())]
+    json: bool,
+    #[command(flatten)]
+    outside: Outside,
+}
+
+pub(crate) async fn run(arguments: Arguments) -> Result<(), Failure> {
+    let gateway = arguments.outside.gateway()?;
+    // Better to hear of a wrong address now than in answer to every command.
+    gateway.worlds().await?;
+    match waystone_console::run(gateway, arguments.json, stop::on_signal()?).await {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}

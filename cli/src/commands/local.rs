@@ -1,0 +1,140 @@
+use std::{collections::BTreeMap, path::PathBuf, sync::mpsc};
+
+use clap::Args;
+use tokio::runtime::Runtime;
+use waystone_game::Content;
+use waystone_local::Plan;
+use waystone_session::{Gateway, GatewayAddress};
+
+use super::play;
+use crate::{
+    arguments::Logging,
+    cluster::{StoreUrls, default_data_folder},
+    content,
+    failure::{Failure, print, usage},
+    stop,
+};
+
+const MAX_ZONES: usize = 64;
+
+#[derive(Args)]
+#[group(id = "local")]
+pub(crate) struct Arguments {
+    /// Where characters and secrets are kept [default: the user's data folder]
+    #[arg(long, env = "WAYSTONE_DATA", value_name = "DIR")]
+    data: Option<PathBuf>,
+    /// The gateway's port; 0 picks a free one
+    #[arg(long, env = "WAYSTONE_PORT", value_name = "N", default_value_t = GatewayAddress::DEFAULT_PORT)]
+    port: u16,
+    /// The worlds to run
+    #[arg(long, env = "WAYSTONE_WORLDS", value_delimiter = ',', default_value = "Ember")]
+    worlds: Vec<String>,
+    /// How many zones serve a land, if not one
+    #[arg(long, env = "WAYSTONE_LAYERS", value_name = "LAND=N", value_delimiter = ',', value_parser = land_and_count)]
+    layers: Vec<(String, u8)>,
+    /// Leave a process down if it ends
+    #[arg(long, env = "WAYSTONE_NO_RESTART", value_parser = clap::builder::BoolishValueParser::new())]
+    no_restart: bool,
+    /// Content files to use in place of the built-in ones of their names
+    #[arg(long, env = "WAYSTONE_CONTENT", value_name = "DIR")]
+    content: Option<PathBuf>,
+    #[command(flatten)]
+    stores: StoreUrls,
+}
+
+pub(crate) async fn run(arguments: Arguments, logging: &Logging) -> Result<(), Failure> {
+    let how_to_join = arguments.how_to_join();
+    let plan = arguments.plan(logging)?;
+    Ok(waystone_local::run(plan, stop::on_signal()?, |address| announce(address, &how_to_join))
+        .await?)
+}
+
+/// Closing the window stops the cluster, and stopping the cluster closes the window.
+pub(crate) fn run_with_window(
+    arguments: Arguments,
+    logging: &Logging,
+    runtime: &Runtime,
+) -> Result<(), Failure> {
+    let how_to_join = arguments.how_to_join();
+    let (plan, stop) = (arguments.plan(logging)?, stop::on_signal()?);
+    let (ready, address) = mpsc::channel();
+    let cluster = runtime
+        .spawn(waystone_local::run(plan, stop.clone(), move |at| drop(ready.send(at.to_owned()))));
+
+    if let Ok(address) = address.recv() {
+        announce(&address, &how_to_join);
+        match play::open_window(Gateway::new(&address.parse()?, None)?, stop.clone()) {
+            Ok(()) => stop.cancel(),
+            Err(cause) => tracing::warn!("the cluster runs on without a window: {cause}"),
+        }
+    }
+    Ok(runtime.block_on(cluster)??)
+}
+
+fn announce(address: &str, how_to_join: &str) {
+    print(format!(
+        "Waystone is up at {address}\n{how_to_join}\nCtrl-C saves everyone and stops it."
+    ))
+    .ok();
+}
+
+impl Arguments {
+    fn how_to_join(&self) -> String {
+        let data =
+            self.data.as_ref().map(|folder| format!(" --data {folder:?}")).unwrap_or_default();
+        format!("Join it with `waystone play{data}`, or as text with `waystone console{data}`.")
+    }
+
+    fn plan(self, logging: &Logging) -> Result<Plan, Failure> {
+        let zones = self.zones(&*content::load(self.content.as_deref())?)?;
+        let StoreUrls { database_url, redis_url, consul, consul_token } = self.stores;
+        Ok(Plan {
+            data: self.data.map_or_else(default_data_folder, Ok)?,
+            port: self.port,
+            zones,
+            restart: !self.no_restart,
+            content: self.content,
+            database_url,
+            redis_url,
+            consul,
+            consul_token,
+            passed_on: vec![
+                ("WAYSTONE_LOG", logging.log.clone()),
+                ("WAYSTONE_LOG_FORMAT", format!("{:?}", logging.log_format)),
+            ],
+        })
+    }
+
+    fn zones(&self, content: &Content) -> Result<Vec<(String, String)>, Failure> {
+        let mut layers: BTreeMap<&str, u8> =
+            content.lands().iter().map(|land| (land.name.as_str(), 1)).collect();
+        for (land, count) in &self.layers {
+            layers.insert(&content.land(land).map_err(usage)?.name, *count);
+        }
+        let mut worlds = BTreeMap::new();
+        for world in &self.worlds {
+            let (name, _) = content.world(world).map_err(usage)?;
+            worlds.insert(name.to_lowercase(), name);
+        }
+        let each_layer =
+            layers.iter().flat_map(|(land, count)| std::iter::repeat_n(*land, (*count).into()));
+        let zones = worlds
+            .values()
+            .flat_map(|world| each_layer.clone().map(|land| (world.clone(), land.to_owned())));
+        let zones: Vec<_> = zones.collect();
+        if zones.len() > MAX_ZONES {
+            return Err(usage(format!(
+                "that is {} zones, and `local` runs at most {MAX_ZONES}",
+                zones.len()
+            )));
+        }
+        Ok(zones)
+    }
+}
+
+fn land_and_count(text: &str) -> Result<(String, u8), &'static str> {
+    let parts = text
+        .split_once('=')
+        .and_then(|(land, count)| Some((land.to_owned(), count.trim().parse().ok()?)));
+    parts.ok_or("expected a land and a number of zones, as in Ashlands=2")
+}

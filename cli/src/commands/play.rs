@@ -1,0 +1,28 @@
+use clap::Args;
+use tokio_util::sync::CancellationToken;
+use waystone_session::Gateway;
+
+use crate::{cluster::Outside, failure::Failure, stop};
+
+#[derive(Args)]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    outside: Outside,
+}
+
+pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
+    let opened = open_window(arguments.outside.gateway()?, stop::on_signal()?);
+    opened.map_err(|cause| {
+        Failure::Failed(format!("{cause}; `waystone console` plays without a window"))
+    })
+}
+
+#[cfg(feature = "window")]
+pub(super) fn open_window(gateway: Gateway, stop: CancellationToken) -> Result<(), String> {
+    waystone_window::run(gateway, stop).map_err(|error| error.to_string())
+}
+
+#[cfg(not(feature = "window"))]
+pub(super) fn open_window(_: Gateway, _: CancellationToken) -> Result<(), String> {
+    Err("this build has no graphics".to_owned())
+}

@@ -1,0 +1,115 @@
+use std::{
+    net::{IpAddr, SocketAddr},
+    path::PathBuf,
+};
+
+use clap::Args;
+use waystone_telemetry::Telemetry;
+use waystone_zone::{Listeners, Settings, Stores};
+
+use super::server::Server;
+use crate::{
+    cluster::Inside,
+    content,
+    failure::{Failure, usage},
+};
+
+#[derive(Args)]
+pub(crate) struct Arguments {
+    /// The world. The first zone of a new name creates that world
+    #[arg(long, env = "WAYSTONE_WORLD")]
+    world: String,
+    /// The land to serve
+    #[arg(long, env = "WAYSTONE_LAND")]
+    land: String,
+    /// A new world's seed [default: the content's, or else one from its name]
+    #[arg(long, env = "WAYSTONE_WORLD_SEED", value_name = "N")]
+    world_seed: Option<u64>,
+    /// The most players to take
+    #[arg(long, env = "WAYSTONE_CAPACITY", value_name = "N", default_value_t = 1000)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=50_000))]
+    capacity: u32,
+    /// Content files to use in place of the built-in ones of their names
+    #[arg(long, env = "WAYSTONE_CONTENT", value_name = "DIR")]
+    content: Option<String>,
+    /// The UDP port for players; 0 picks a free one
+    #[arg(long, env = "WAYSTONE_PORT", value_name = "N", default_value_t = 0)]
+    port: u16,
+    /// The TCP port for the rest of the cluster; 0 picks a free one
+    #[arg(long, env = "WAYSTONE_RPC_PORT", value_name = "N", default_value_t = 0)]
+    rpc_port: u16,
+    /// Where players reach this zone [default: where it listens]
+    #[arg(long, env = "WAYSTONE_ADVERTISE", value_name = "HOST[:PORT]", value_parser = host_and_port)]
+    advertise: Option<(String, Option<u16>)>,
+    /// Where the rest of the cluster reaches this zone [default: where it listens, or else the
+    /// advertised host]
+    #[arg(long, env = "WAYSTONE_INTERNAL_HOST", value_name = "HOST")]
+    internal_host: Option<String>,
+    #[command(flatten)]
+    server: Server,
+    #[command(flatten)]
+    inside: Inside,
+}
+
+impl Arguments {
+    pub(crate) fn label(&self) -> String {
+        format!("{}/{}", self.world.escape_debug(), self.land.escape_debug())
+    }
+}
+
+pub(crate) async fn run(arguments: Arguments, telemetry: &Telemetry) -> Result<(), Failure> {
+    let cluster = arguments.inside.cluster()?;
+    let content_path =
+        cluster.fallback.or(&arguments.content, "WAYSTONE_CONTENT").map(PathBuf::from);
+    let content = content::load(content_path.as_deref())?;
+    let land = content.land(&arguments.land).map_err(usage)?.name.clone();
+    let (world, content_seed) = content.world(&arguments.world).map_err(usage)?;
+    let stores = Stores {
+        database: cluster.database()?,
+        live: cluster.live_store()?,
+        directory: cluster.directory()?,
+    };
+    let secret = cluster.secret()?;
+
+    let bind = arguments.server.bind;
+    let bound_host = (!bind.is_unspecified()).then(|| bind.to_string());
+    let (public_host, public_port) =
+        arguments.advertise.or(bound_host.clone().map(|host| (host, None))).ok_or_else(|| {
+            usage(format!(
+                "players cannot be sent to {bind}: say where they reach this zone with --advertise"
+            ))
+        })?;
+    let internal_host =
+        arguments.internal_host.or(bound_host).unwrap_or_else(|| public_host.clone());
+
+    let stop = arguments.server.stop()?;
+    let listeners =
+        Listeners::bind((bind, arguments.port).into(), (bind, arguments.rpc_port).into()).await?;
+    let settings = Settings {
+        content,
+        world,
+        world_seed: arguments.world_seed.unwrap_or(content_seed),
+        land,
+        capacity: arguments.capacity,
+        public_host,
+        public_port,
+        internal_host,
+        metrics_port: arguments.server.serve_metrics(telemetry).await?.port(),
+        secret,
+    };
+    Ok(waystone_zone::run(settings, listeners, stores, stop).await?)
+}
+
+fn host_and_port(text: &str) -> Result<(String, Option<u16>), &'static str> {
+    if let Ok(address) = text.parse::<SocketAddr>() {
+        return Ok((address.ip().to_string(), Some(address.port())));
+    } else if let Ok(ip) = text.trim_matches(['[', ']']).parse::<IpAddr>() {
+        return Ok((ip.to_string(), None));
+    }
+    let (host, port) =
+        text.split_once(':').map_or((text, None), |(host, port)| (host, Some(port.parse())));
+    match port.transpose() {
+        Ok(port) if !host.is_empty() && !host.contains([' ', '/']) => Ok((host.to_owned(), port)),
+        _ => Err("expected a host name or an IP address, with or without a :PORT"),
+    }
+}

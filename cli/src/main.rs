@@ -1,0 +1,30 @@
+//! The one binary: it reads the command line and wires the crates together.
+
+mod arguments;
+mod cluster;
+mod commands;
+mod content;
+mod failure;
+mod stop;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use waystone_telemetry::Telemetry;
+
+use arguments::Cli;
+use failure::{Failure, usage};
+
+fn main() -> ExitCode {
+    match run(Cli::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => failure.report(),
+    }
+}
+
+fn run(cli: Cli) -> Result<(), Failure> {
+    let runtime = tokio::runtime::Runtime::new()?;
+    let _inside = runtime.enter();
+    let telemetry = Telemetry::start(&cli.logs(), cli.service()).map_err(usage)?;
+    commands::run(cli, &runtime, &telemetry)
+}

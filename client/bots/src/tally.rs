@@ -1,0 +1,140 @@
+//! What the bots have seen so far.
+
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::{Duration, Instant},
+};
+
+use hdrhistogram::Histogram;
+use waystone_proto::ZoneId;
+use waystone_session::Sample;
+
+/// Reasons can hold addresses, so there could otherwise be one for each bot.
+const MAX_REASONS: usize = 32;
+
+#[derive(Clone, Default)]
+pub(crate) struct SharedTally(Arc<Mutex<Tally>>);
+
+impl SharedTally {
+    pub(crate) fn lock(&self) -> MutexGuard<'_, Tally> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Failures count over the whole run. Rates and times count over the hold alone.
+#[derive(Default)]
+pub(crate) struct Tally {
+    pub(crate) playing: u32,
+    pub(crate) peak: u32,
+    pub(crate) gone: u32,
+    pub(crate) disconnects: u64,
+    pub(crate) failed_handoffs: u64,
+    pub(crate) failures: BTreeMap<String, u64>,
+    pub(crate) held_since: Option<Instant>,
+    pub(crate) hold: Hold,
+}
+
+#[derive(Default)]
+pub(crate) struct Hold {
+    pub(crate) handoffs: Times,
+    pub(crate) snapshot_gaps: Times,
+    pub(crate) input_acks: Times,
+    pub(crate) bytes: u64,
+    pub(crate) glimpses: u64,
+    pub(crate) glimpses_moving: u64,
+    pub(crate) zones: BTreeMap<ZoneId, ZoneTally>,
+}
+
+#[derive(Default)]
+pub(crate) struct ZoneTally {
+    pub(crate) land: String,
+    pub(crate) tick_costs: Times,
+    /// The most bots that got one tick's snapshot.
+    pub(crate) players: u32,
+    newest_tick: u32,
+    heard_newest: u32,
+}
+
+impl Tally {
+    pub(crate) fn start_hold(&mut self) {
+        (self.held_since, self.hold) = (Some(Instant::now()), Hold::default());
+    }
+
+    pub(crate) fn joined(&mut self) {
+        self.playing += 1;
+        self.peak = self.peak.max(self.playing);
+    }
+
+    pub(crate) fn lost(&mut self, reason: String, was_playing: bool) {
+        self.playing -= u32::from(was_playing);
+        self.gone += 1;
+        self.failed(reason);
+    }
+
+    pub(crate) fn glimpse(&mut self, moving: bool) {
+        self.hold.glimpses += 1;
+        self.hold.glimpses_moving += u64::from(moving);
+    }
+
+    pub(crate) fn record(&mut self, sample: Sample) {
+        match sample {
+            Sample::Snapshot { zone, land, tick, tick_cost, gap } => {
+                gap.inspect(|gap| self.hold.snapshot_gaps.record(*gap));
+                let new = || ZoneTally { land: land.name().to_owned(), ..ZoneTally::default() };
+                self.hold.zones.entry(zone).or_insert_with(new).heard(tick, tick_cost);
+            }
+            Sample::InputAck(time) => self.hold.input_acks.record(time),
+            Sample::Handoff(gap) => self.hold.handoffs.record(gap),
+            Sample::Bytes(bytes) => self.hold.bytes += bytes,
+            Sample::HandoffFailed(reason) => {
+                self.failed_handoffs += 1;
+                self.failed(reason);
+            }
+            Sample::Disconnected(reason) => {
+                self.disconnects += 1;
+                self.failed(reason);
+            }
+        }
+    }
+
+    fn failed(&mut self, reason: String) {
+        let has_room = self.failures.len() < MAX_REASONS || self.failures.contains_key(&reason);
+        *self.failures.entry(if has_room { reason } else { "others".to_owned() }).or_default() += 1;
+    }
+}
+
+impl ZoneTally {
+    /// Each tick's cost counts once, however many bots hear of it.
+    fn heard(&mut self, tick: u32, cost: Duration) {
+        if tick > self.newest_tick {
+            (self.newest_tick, self.heard_newest) = (tick, 0);
+            self.tick_costs.record(cost);
+        }
+        self.heard_newest += u32::from(tick == self.newest_tick);
+        self.players = self.players.max(self.heard_newest);
+    }
+}
+
+/// In microseconds, to three figures.
+pub(crate) struct Times(Histogram<u64>);
+
+impl Default for Times {
+    fn default() -> Self {
+        Self(Histogram::new(3).expect("three figures are allowed"))
+    }
+}
+
+impl Times {
+    fn record(&mut self, time: Duration) {
+        self.0.record(time.as_micros() as u64).ok();
+    }
+
+    pub(crate) fn len(&self) -> u64 {
+        self.0.len()
+    }
+
+    pub(crate) fn quantile_ms(&self, quantile: f64) -> f64 {
+        self.0.value_at_quantile(quantile) as f64 / 1000.0
+    }
+}

@@ -1,0 +1,143 @@
+//! What can be typed.
+
+use std::time::Duration;
+
+use waystone_game::Vec2;
+
+const LONGEST_WAIT_S: f32 = 3600.0;
+
+/// How each command is used, and what it does.
+pub(crate) const HELP: [(&str, &str); 12] = [
+    ("register NAME PASSWORD", "make an account"),
+    ("worlds", "list the worlds that are up"),
+    ("login NAME PASSWORD WORLD", "enter a world; if only one is up, WORLD may be left out"),
+    ("home", "while your land is down or full, go to the first land instead"),
+    ("logout", "save and leave"),
+    ("status", "where you are"),
+    ("look", "who and what is near"),
+    ("goto X Z", "run there; north is -z"),
+    ("gate LAND", "run through the gate to that land"),
+    ("wait SECONDS", "let time pass"),
+    ("help", "this list"),
+    ("quit", "log out and end"),
+];
+
+#[derive(Debug, PartialEq)]
+pub(crate) enum Command {
+    Register { name: String, password: String },
+    Worlds,
+    Login { name: String, password: String, world: Option<String> },
+    Home,
+    Logout,
+    Status,
+    Look,
+    Goto(Vec2),
+    Gate(String),
+    Wait(Duration),
+    Help,
+    Quit,
+}
+
+impl Command {
+    /// `None` for a blank line or a `#` comment.
+    pub(crate) fn parse(line: &str) -> Result<Option<Self>, String> {
+        let line = line.trim_start_matches('\u{feff}').trim();
+        if line.is_empty() || line.starts_with('#') {
+            return Ok(None);
+        }
+        let (verb, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+        let verb = verb.to_lowercase();
+        Ok(Some(match (verb.as_str(), &words(rest)[..]) {
+            ("register", &[name, password]) => {
+                Self::Register { name: name.into(), password: password.into() }
+            }
+            ("worlds", []) => Self::Worlds,
+            ("login", &[name, password, ref world @ ..]) => {
+                let world = (!world.is_empty()).then(|| world.join(" "));
+                Self::Login { name: name.into(), password: password.into(), world }
+            }
+            ("home", []) => Self::Home,
+            ("logout", []) => Self::Logout,
+            ("status", []) => Self::Status,
+            ("look", []) => Self::Look,
+            ("goto", [x, z]) => Self::Goto(Vec2::new(number(x.trim_end_matches(','))?, number(z)?)),
+            ("gate", land @ [_, ..]) => Self::Gate(land.join(" ")),
+            ("wait", [time]) => Self::Wait(seconds(time)?),
+            ("help", _) => Self::Help,
+            ("quit" | "exit", []) => Self::Quit,
+            _ => return Err(usage(&verb)),
+        }))
+    }
+}
+
+/// Split at spaces, except inside double quotes.
+fn words(mut text: &str) -> Vec<&str> {
+    let next = || {
+        text = text.trim_start();
+        let quoted = text.strip_prefix('"').and_then(|rest| rest.split_once('"'));
+        let quoted = quoted.filter(|(_, rest)| rest.chars().next().is_none_or(char::is_whitespace));
+        let (word, rest) = quoted.or(text.split_once(char::is_whitespace)).unwrap_or((text, ""));
+        (!std::mem::replace(&mut text, rest).is_empty()).then_some(word)
+    };
+    std::iter::from_fn(next).collect()
+}
+
+fn number(word: &str) -> Result<f32, String> {
+    word.parse()
+        .ok()
+        .filter(|n: &f32| n.is_finite())
+        .ok_or_else(|| format!("{word:?} is not a number"))
+}
+
+fn seconds(word: &str) -> Result<Duration, String> {
+    match number(word.trim_end_matches('s'))? {
+        seconds @ 0.0..=LONGEST_WAIT_S => Ok(Duration::from_secs_f32(seconds.abs())),
+        _ => Err(format!("the time must be from 0 to {LONGEST_WAIT_S} seconds")),
+    }
+}
+
+fn usage(verb: &str) -> String {
+    match HELP.iter().find(|(usage, _)| usage.split(' ').next() == Some(verb)) {
+        Some((usage, _)) if usage.contains("PASSWORD") => {
+            format!("usage: {usage} (put a password that has spaces in double quotes)")
+        }
+        Some((usage, _)) => format!("usage: {usage}"),
+        None => format!("there is no command {verb:?}; try `help`"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn commands_are_read_as_people_type_them() {
+        let login = |password: &str| Command::Login {
+            name: "Al".into(),
+            password: password.into(),
+            world: Some("New Ember".into()),
+        };
+        for (line, command) in [
+            ("\u{feff}STATUS\r\n", Some(Command::Status)),
+            ("  # a note", None),
+            ("goto  -1.5,\t2", Some(Command::Goto(Vec2::new(-1.5, 2.0)))),
+            ("wait 2s", Some(Command::Wait(Duration::from_secs(2)))),
+            ("login Al \"two words\" New Ember", Some(login("two words"))),
+            ("login Al \"odd\"one New Ember", Some(login("\"odd\"one"))),
+        ] {
+            assert_eq!(Command::parse(line), Ok(command));
+        }
+    }
+
+    #[test]
+    fn a_mistake_is_named() {
+        for (line, error) in [
+            ("goto NaN 0", "\"NaN\" is not a number"),
+            ("goto 1", "usage: goto X Z"),
+            ("wait -1", "the time must be from 0 to 3600 seconds"),
+            ("dance\u{1b}", "there is no command \"dance\\u{1b}\"; try `help`"),
+        ] {
+            assert_eq!(Command::parse(line).unwrap_err(), error);
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! What each command does. Each returns only when it has finished.
+
+use std::time::Duration;
+
+use serde_json::json;
+use tokio::time::{Instant, timeout_at};
+use waystone_game::Vec2;
+use waystone_proto::Input;
+use waystone_session::{Notice, Options, Player, Scene, Session, SteerError};
+
+use crate::{
+    Console,
+    command::Command,
+    output::{Answer, Report},
+    views,
+};
+
+const LOGIN_DEADLINE: Duration = Duration::from_secs(30);
+/// Time to run across an island, the long way round.
+const RUN_DEADLINE: Duration = Duration::from_secs(600);
+/// From standing in a gate to its answer, with a rejoin if it comes to that.
+const GATE_DEADLINE: Duration = Duration::from_secs(30);
+
+impl Console {
+    pub(crate) async fn obey(&mut self, command: Command) -> Answer {
+        match command {
+            Command::Register { name, password } => self.register(&name, &password).await,
+            Command::Worlds => Ok(views::worlds(&self.gateway.worlds().await.map_err(text)?)),
+            Command::Login { name, password, world } => self.login(&name, &password, world).await,
+            Command::Home => self.home().await,
+            Command::Logout => self.logout().await,
+            Command::Status => self.view(views::status),
+            Command::Look => self.view(views::look),
+            Command::Goto(to) => self.goto(to).await,
+            Command::Gate(land) => self.gate(&land).await,
+            Command::Wait(time) => self.wait(time).await,
+            Command::Help | Command::Quit => Ok(views::help()),
+        }
+    }
+
+    async fn register(&self, name: &str, password: &str) -> Answer {
+        let login = self.gateway.register(name, password).await.map_err(text)?;
+        let report = Report::new(
+            format!("Registered {}. Now log in.", login.name),
+            json!({ "name": login.name }),
+        );
+        self.gateway.log_out(login).await.ok();
+        Ok(report)
+    }
+
+    async fn login(&mut self, name: &str, password: &str, world: Option<String>) -> Answer {
+        let login = self.gateway.log_in(name, password).await.map_err(text)?;
+        let world = match world {
+            Some(world) => world,
+            None => match &self.gateway.worlds().await.map_err(text)?[..] {
+                [only] => only.name.clone(),
+                worlds => {
+                    return Err(format!(
+                        "name a world after the password. {}",
+                        views::worlds(worlds).text
+                    ));
+                }
+            },
+        };
+        if let Some(player) = self.player.take() {
+            player.log_out().await;
+        }
+        self.player = Some(Player::enter(self.gateway.clone(), login, &world, Options::default()));
+        self.until_in_play().await
+    }
+
+    async fn home(&mut self) -> Answer {
+        if self.player()?.with(|session| session.is_playing()) {
+            return Err("you are in play; `home` is for when your land is down or full".to_owned());
+        }
+        self.player()?.with(Session::go_home);
+        self.until_in_play().await
+    }
+
+    async fn until_in_play(&mut self) -> Answer {
+        let mut last_reason = "no zone answered".to_owned();
+        let outcome = self.until(LOGIN_DEADLINE, |notice| match notice {
+            Notice::Arrived { .. } => Some(Ok(())),
+            Notice::Reconnecting(trouble) if trouble.may_go_home => Some(Err(format!(
+                "{}; still trying, or `home` takes you to the first land",
+                trouble.reason
+            ))),
+            Notice::Reconnecting(trouble) => {
+                last_reason.clone_from(&trouble.reason);
+                None
+            }
+            _ => None,
+        });
+        outcome.await.unwrap_or_else(|| Err(format!("{last_reason}; still trying")))?;
+        self.view(views::status)
+    }
+
+    async fn logout(&mut self) -> Answer {
+        self.player()?;
+        if let Some(player) = self.player.take() {
+            player.log_out().await;
+        }
+        Ok(Report::new("Logged out.", json!({})))
+    }
+
+    async fn goto(&mut self, to: Vec2) -> Answer {
+        let from = self.view(|scene| scene.land.name().to_owned())?;
+        self.player()?.with(|session| session.run_to(to)).map_err(text)?;
+        self.run(&from).await?;
+        self.view(views::status)
+    }
+
+    async fn gate(&mut self, land: &str) -> Answer {
+        let from = self.view(|scene| scene.land.name().to_owned())?;
+        self.player()?.with(|session| session.run_through_gate(land)).map_err(text)?;
+        self.run(&from).await?;
+        if self.view(|scene| scene.land.name() == from)? {
+            let crossed = self.until(GATE_DEADLINE, |notice| match notice {
+                Notice::Arrived { land, .. } if *land != from => Some(Ok(())),
+                Notice::GateShut { message, .. } => Some(Err(message.clone())),
+                _ => None,
+            });
+            crossed.await.unwrap_or_else(|| Err("the gate did not answer".to_owned()))?;
+        }
+        self.view(views::status)
+    }
+
+    /// Until the route ends, or has led out of the land `from`.
+    async fn run(&mut self, from: &str) -> Result<(), String> {
+        let outcome = self.until(RUN_DEADLINE, |notice| match notice {
+            Notice::Reached => Some(Ok(())),
+            Notice::Arrived { land, .. } if land != from => Some(Ok(())),
+            Notice::Stuck => Some(Err("something blocks the way".to_owned())),
+            Notice::GateShut { message, .. } => Some(Err(message.clone())),
+            _ => None,
+        });
+        let outcome = outcome.await.unwrap_or_else(|| Err("that took too long".to_owned()));
+        if let Some(player) = &self.player {
+            player.with(|session| session.hold(Input::default()));
+        }
+        outcome
+    }
+
+    async fn wait(&mut self, time: Duration) -> Answer {
+        self.player()?;
+        self.until(time, |_| None).await.transpose()?;
+        self.view(views::status)
+    }
+
+    /// Announces each notice, until `settles` has a verdict or the session ends. `None` if the
+    /// time runs out first.
+    async fn until(
+        &mut self,
+        time: Duration,
+        mut settles: impl FnMut(&Notice) -> Option<Result<(), String>>,
+    ) -> Option<Result<(), String>> {
+        let deadline = Instant::now() + time;
+        loop {
+            let notice = timeout_at(deadline, self.player.as_mut()?.notice()).await.ok()?;
+            // If nobody is reading any more, the answer that follows finds that out.
+            self.announce(&notice).ok();
+            if let Notice::Closed(ending) = notice {
+                return Some(Err(ending.to_string()));
+            } else if let Some(verdict) = settles(&notice) {
+                return Some(verdict);
+            }
+        }
+    }
+
+    fn view<T>(&self, view: impl FnOnce(&Scene) -> T) -> Result<T, String> {
+        self.player()?
+            .with(|session| session.scene().map(view).ok_or(SteerError::NotPlaying))
+            .map_err(text)
+    }
+
+    fn player(&self) -> Result<&Player, String> {
+        self.player.as_ref().ok_or_else(|| "you are not logged in".to_owned())
+    }
+}
+
+fn text(error: impl ToString) -> String {
+    error.to_string()
+}

@@ -1,0 +1,46 @@
+//! Each answer and event is one line of JSON, or plain sentences.
+
+use std::io::{self, Write};
+
+use serde_json::{Value, json};
+
+/// One thing to say, in both forms.
+pub(crate) struct Report {
+    pub(crate) text: String,
+    fields: Value,
+}
+
+impl Report {
+    pub(crate) fn new(text: impl Into<String>, fields: Value) -> Self {
+        Self { text: text.into(), fields }
+    }
+}
+
+pub(crate) type Answer = Result<Report, String>;
+
+pub(crate) struct Output {
+    pub(crate) json: bool,
+}
+
+impl Output {
+    pub(crate) fn answer(&self, answer: Answer) -> io::Result<()> {
+        let ok = answer.is_ok();
+        let failure = |error| Report::new(format!("Error: {error}"), json!({ "error": error }));
+        self.print(json!({ "ok": ok }), answer.unwrap_or_else(failure))
+    }
+
+    pub(crate) fn event(&self, name: &str, event: Report) -> io::Result<()> {
+        self.print(json!({ "event": name }), event)
+    }
+
+    fn print(&self, mut line: Value, report: Report) -> io::Result<()> {
+        if let (Value::Object(line), Value::Object(fields)) = (&mut line, report.fields) {
+            line.extend(fields);
+        }
+        if self.json {
+            writeln!(io::stdout(), "{line}")
+        } else {
+            writeln!(io::stdout(), "{}", report.text)
+        }
+    }
+}

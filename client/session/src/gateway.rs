@@ -1,0 +1,122 @@
+//! Calls to the gateway.
+
+use std::time::Duration;
+
+use tonic::{Code, Response, Status, transport::Channel};
+use waystone_net::{
+    TlsError,
+    grpc::{self, Trust},
+};
+use waystone_proto::{
+    PROTOCOL, Refused,
+    v1::{gateway_service_client::GatewayServiceClient, *},
+};
+
+use crate::{GatewayAddress, machine::Wanted, printable};
+
+/// A password check may wait in line.
+const PASSWORD_DEADLINE: Duration = Duration::from_secs(20);
+const DEADLINE: Duration = Duration::from_secs(8);
+
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub enum GatewayError {
+    #[error(transparent)]
+    Refused(Refused),
+    #[error("cannot reach the gateway at {address}: {cause}")]
+    Unreachable { address: String, cause: String },
+}
+
+/// Proof of a password. It lets a session rejoin without asking again.
+#[derive(Clone)]
+pub struct Login {
+    pub name: String,
+    session: Vec<u8>,
+}
+
+/// Clones share one connection.
+#[derive(Clone)]
+pub struct Gateway {
+    client: GatewayServiceClient<Channel>,
+    address: String,
+}
+
+impl Gateway {
+    /// Trusts the address's fingerprint if it has one, else `authority` (PEM), else the system.
+    pub fn new(address: &GatewayAddress, authority: Option<Vec<u8>>) -> Result<Self, TlsError> {
+        let trust = address.fingerprint.map(Trust::Pinned).or(authority.map(Trust::Authority));
+        let channel = grpc::channel(&address.authority, &trust.unwrap_or(Trust::SystemRoots))?;
+        Ok(Self { client: GatewayServiceClient::new(channel), address: address.authority.clone() })
+    }
+
+    pub async fn register(&self, name: &str, password: &str) -> Result<Login, GatewayError> {
+        let request =
+            RegisterRequest { protocol: PROTOCOL, name: name.into(), password: password.into() };
+        let answer = self.answer(PASSWORD_DEADLINE, self.client.clone().register(request)).await?;
+        Ok(Login { name: printable(&answer.name), session: answer.session })
+    }
+
+    pub async fn log_in(&self, name: &str, password: &str) -> Result<Login, GatewayError> {
+        let request =
+            LogInRequest { protocol: PROTOCOL, name: name.into(), password: password.into() };
+        let answer = self.answer(PASSWORD_DEADLINE, self.client.clone().log_in(request)).await?;
+        Ok(Login { name: printable(&answer.name), session: answer.session })
+    }
+
+    pub async fn worlds(&self) -> Result<Vec<WorldSummary>, GatewayError> {
+        Ok(self
+            .answer(DEADLINE, self.client.clone().list_worlds(ListWorldsRequest {}))
+            .await?
+            .worlds)
+    }
+
+    pub async fn route(&self, login: &Login, wanted: Wanted) -> Result<Passage, GatewayError> {
+        let request = RouteRequest {
+            protocol: PROTOCOL,
+            session: login.session.clone(),
+            world: wanted.world,
+            unreachable_zones: wanted.unreachable_zones,
+            or_first_land: wanted.or_first_land,
+        };
+        Ok(self
+            .answer(DEADLINE, self.client.clone().route(request))
+            .await?
+            .passage
+            .unwrap_or_default())
+    }
+
+    pub async fn log_out(&self, login: Login) -> Result<(), GatewayError> {
+        let request = LogOutRequest { session: login.session };
+        self.answer(DEADLINE, self.client.clone().log_out(request)).await.map(drop)
+    }
+
+    async fn answer<T>(
+        &self,
+        deadline: Duration,
+        call: impl Future<Output = Result<Response<T>, Status>>,
+    ) -> Result<T, GatewayError> {
+        let cause = match tokio::time::timeout(deadline, call).await {
+            Ok(Ok(response)) => return Ok(response.into_inner()),
+            Ok(Err(status)) => match Refused::from_status(&status) {
+                Some(Refused { kind, message }) => {
+                    return Err(GatewayError::Refused(Refused::new(kind, printable(&message))));
+                }
+                None => explain(&status),
+            },
+            Err(_) => format!("no answer within {deadline:?}"),
+        };
+        Err(GatewayError::Unreachable { address: self.address.clone(), cause })
+    }
+}
+
+fn explain(status: &Status) -> String {
+    let cause = printable(&grpc::cause(status));
+    if status.code() == Code::Unimplemented {
+        "what answers there is not a Waystone gateway".to_owned()
+    } else if cause.contains("UnknownIssuer") {
+        "nobody that this machine trusts signed its certificate; add its fingerprint to the \
+         address after a #, or name its authority with --gateway-ca"
+            .to_owned()
+    } else {
+        cause
+    }
+}

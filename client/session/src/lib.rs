@@ -1,0 +1,22 @@
+//! The headless client. The window, the console and the bots all play through it, so a bot is a
+//! real client.
+//!
+//! [`Gateway`] logs in. [`Player`] then runs a [`Session`], which makes every decision and has no
+//! socket or clock of its own.
+
+mod address;
+mod gateway;
+pub mod machine;
+mod scene;
+mod shell;
+
+pub use address::{BadAddress, GatewayAddress};
+pub use gateway::{Gateway, GatewayError, Login};
+pub use machine::{Ending, Notice, Sample, Session, SteerError, Trouble};
+pub use scene::{Other, Pose, Scene};
+pub use shell::{Observer, Options, Player};
+
+/// A server's or another player's text, made safe to print on one line of a terminal.
+pub fn printable(text: &str) -> String {
+    text.replace(char::is_control, "\u{fffd}")
+}

@@ -1,0 +1,117 @@
+//! What goes into the machine and what comes out.
+
+use std::{fmt, sync::Arc, time::Duration};
+
+use bytes::Bytes;
+use waystone_game::Land;
+use waystone_proto::{
+    CloseReason, ZoneId,
+    v1::{Inputs, Passage, ZoneAddress, to_client, to_zone},
+};
+
+use crate::GatewayError;
+
+/// One connection to one zone, from a UDP socket of its own.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct LinkId(pub u32);
+
+#[derive(Debug)]
+pub enum Event {
+    Routed(Result<Passage, GatewayError>),
+    /// The zone has greeted us, and its land is built.
+    Linked(LinkId, Arc<Land>),
+    Message(LinkId, to_client::Message),
+    Snapshot(LinkId, Bytes),
+    Lost(LinkId, Loss),
+}
+
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub enum Loss {
+    #[error(transparent)]
+    Closed(CloseReason),
+    #[error("{0}")]
+    Broken(String),
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Action {
+    /// Answered by [`Event::Routed`].
+    Route(Wanted),
+    /// Answered by [`Event::Linked`] or [`Event::Lost`].
+    Dial(LinkId, ZoneAddress),
+    Send(LinkId, to_zone::Message),
+    Inputs(LinkId, Inputs),
+    HangUp(LinkId),
+    Notify(Notice),
+    Measure(Sample),
+}
+
+/// What the gateway is asked for.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Wanted {
+    pub world: String,
+    pub unreachable_zones: Vec<String>,
+    pub or_first_land: bool,
+}
+
+/// What a player should hear of.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Notice {
+    Arrived {
+        land: String,
+        zone: ZoneId,
+    },
+    /// Where they were sent has been reached, and the zone agrees.
+    Reached,
+    Stuck,
+    GateShut {
+        land: String,
+        message: String,
+    },
+    Reconnecting(Trouble),
+    /// Always the last.
+    Closed(Ending),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Trouble {
+    pub reason: String,
+    pub retry_in: Duration,
+    /// The character's land is down or full, so the first land is on offer.
+    pub may_go_home: bool,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Ending {
+    LoggedOut,
+    Replaced,
+    Failed(String),
+}
+
+impl fmt::Display for Ending {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::LoggedOut => CloseReason::LoggedOut.fmt(f),
+            Self::Replaced => CloseReason::Replaced.fmt(f),
+            Self::Failed(reason) => f.write_str(reason),
+        }
+    }
+}
+
+/// What a load test wants to know. docs/load-testing.md defines each.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Sample {
+    Snapshot {
+        zone: ZoneId,
+        land: Arc<Land>,
+        tick: u32,
+        tick_cost: Duration,
+        gap: Option<Duration>,
+    },
+    InputAck(Duration),
+    Handoff(Duration),
+    HandoffFailed(String),
+    Disconnected(String),
+    /// UDP payload received since the last such sample.
+    Bytes(u64),
+}

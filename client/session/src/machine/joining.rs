@@ -1,0 +1,88 @@
+//! From a ticket to play. A login, a trip and a rejoin all come this way.
+
+use std::{sync::Arc, time::Duration};
+
+use waystone_game::Land;
+use waystone_proto::v1::{Inputs, Join, Passage, Welcome, ZoneAddress, to_zone};
+
+use super::{Action, Link, LinkId, Notice, Phase, Session};
+use crate::Scene;
+
+/// Room for a slow link to bring new content.
+const DIAL_DEADLINE: Duration = Duration::from_secs(15);
+/// A little longer than the zone's own, so that it gets to say why.
+const WELCOME_DEADLINE: Duration = Duration::from_secs(5);
+
+impl Session {
+    /// `None` hangs up whatever was dialled.
+    pub(super) fn dial_ahead(&mut self, to: Option<ZoneAddress>) {
+        if self.ahead.as_ref().map(|ahead| &ahead.to) != to.as_ref() {
+            self.actions.extend(self.ahead.take().map(|ahead| Action::HangUp(ahead.id)));
+            self.ahead = to.map(|to| self.dial(to));
+        }
+    }
+
+    pub(super) fn join(&mut self, passage: Passage) {
+        let to = passage.to.unwrap_or_default();
+        let link = self.ahead.take_if(|ahead| ahead.to == to).unwrap_or_else(|| self.dial(to));
+        self.dial_ahead(None);
+        let deadline = self.now + DIAL_DEADLINE;
+        self.hang_up_and(Phase::Joining { link, ticket: passage.ticket, deadline });
+        self.present_ticket();
+    }
+
+    pub(super) fn on_linked(&mut self, id: LinkId, land: Arc<Land>) {
+        match (&mut self.phase, &mut self.ahead) {
+            (Phase::Joining { link, .. }, _) if link.id == id => {
+                link.land = Some(land);
+                self.present_ticket();
+            }
+            (_, Some(ahead)) if ahead.id == id => ahead.land = Some(land),
+            _ => {}
+        }
+    }
+
+    pub(super) fn on_welcome(&mut self, welcome: Welcome) {
+        let Phase::Joining { link: Link { id, to, land: Some(land) }, .. } = &self.phase else {
+            return;
+        };
+        let link = Link { id: *id, to: to.clone(), land: Some(land.clone()) };
+        let mut scene = Scene::new(land.clone(), to.zone.as_str().into(), welcome, self.now);
+        // The zone already has this one: it went with the ticket.
+        scene.predict(self.steering.held(), self.now);
+
+        self.notify(Notice::Arrived {
+            land: scene.land.name().to_owned(),
+            zone: scene.zone.clone(),
+        });
+        let turned_back = self.bound_for.take().filter(|land| land != scene.land.name());
+        let same_land =
+            self.scene.as_ref().is_some_and(|from| from.land.name() == scene.land.name());
+        self.steering.arrive(&scene, same_land && turned_back.is_none());
+        if let Some(land) = turned_back {
+            let message = format!("the trip to {land} did not go through");
+            self.notify(Notice::GateShut { land, message });
+        }
+        self.scene = Some(scene);
+        self.phase = Phase::Playing { link, silent_ticks: 0 };
+        self.recovery = None;
+    }
+
+    fn present_ticket(&mut self) {
+        if let Phase::Joining { link: Link { id, land: Some(_), .. }, ticket, deadline } =
+            &mut self.phase
+        {
+            let inputs = Inputs { newest: 1, packed: vec![self.steering.held().pack()] };
+            let join = Join { ticket: std::mem::take(ticket), inputs: Some(inputs) };
+            self.actions.push_back(Action::Send(*id, to_zone::Message::Join(join)));
+            *deadline = self.now + WELCOME_DEADLINE;
+        }
+    }
+
+    fn dial(&mut self, to: ZoneAddress) -> Link {
+        self.links_made += 1;
+        let id = LinkId(self.links_made);
+        self.actions.push_back(Action::Dial(id, to.clone()));
+        Link { id, to, land: None }
+    }
+}

@@ -1,0 +1,210 @@
+//! The client's decisions, with no socket or clock: join, play, cross, and rejoin.
+
+mod io;
+mod joining;
+mod playing;
+mod recovery;
+mod steering;
+#[cfg(test)]
+mod tests;
+
+use std::{
+    collections::VecDeque,
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use rand::rngs::SmallRng;
+use waystone_game::Land;
+use waystone_proto::v1::{Leave, Ready, ZoneAddress, to_zone};
+
+pub use io::{Action, Ending, Event, LinkId, Loss, Notice, Sample, Trouble, Wanted};
+use recovery::Recovery;
+pub use steering::SteerError;
+use steering::Steering;
+
+use crate::Scene;
+
+const LEAVE_DEADLINE: Duration = Duration::from_secs(5);
+
+struct Link {
+    id: LinkId,
+    to: ZoneAddress,
+    /// `None` until the zone has greeted us.
+    land: Option<Arc<Land>>,
+}
+
+enum Phase {
+    /// The gateway is being asked.
+    Routing,
+    /// To ask it again.
+    Waiting {
+        until: Instant,
+    },
+    Joining {
+        link: Link,
+        ticket: Vec<u8>,
+        deadline: Instant,
+    },
+    Playing {
+        link: Link,
+        silent_ticks: u32,
+    },
+    /// The zone is saving.
+    Leaving {
+        link: Link,
+        deadline: Instant,
+    },
+    Closed(Ending),
+}
+
+impl Phase {
+    fn link(&self) -> Option<&Link> {
+        match self {
+            Self::Joining { link, .. }
+            | Self::Playing { link, .. }
+            | Self::Leaving { link, .. } => Some(link),
+            Self::Routing | Self::Waiting { .. } | Self::Closed(_) => None,
+        }
+    }
+}
+
+/// One character's time in one world, over however many zones and connections it takes.
+pub struct Session {
+    world: String,
+    phase: Phase,
+    /// It outlasts its connection, so that there is something to show while rejoining.
+    scene: Option<Scene>,
+    /// Dialled because a gate is near.
+    ahead: Option<Link>,
+    steering: Steering,
+    /// During a trip: when the source last applied a new input.
+    trip_began: Option<Instant>,
+    /// From a departure until the next arrival, wherever that turns out to be.
+    bound_for: Option<String>,
+    recovery: Option<Recovery>,
+
+    links_made: u32,
+    now: Instant,
+    rng: SmallRng,
+    actions: VecDeque<Action>,
+}
+
+impl Session {
+    pub fn new(world: String, rng: SmallRng, now: Instant) -> Self {
+        let mut session = Self {
+            world,
+            phase: Phase::Routing,
+            scene: None,
+            ahead: None,
+            steering: Steering::default(),
+            trip_began: None,
+            bound_for: None,
+            recovery: None,
+            links_made: 0,
+            now,
+            rng,
+            actions: VecDeque::new(),
+        };
+        session.route();
+        session
+    }
+
+    pub fn handle(&mut self, event: Event, now: Instant) {
+        self.now = now;
+        let current = self.phase.link().map(|link| link.id);
+        match event {
+            Event::Routed(result) => self.on_routed(result),
+            Event::Linked(id, land) => self.on_linked(id, land),
+            Event::Message(id, message) if current == Some(id) => self.on_message(message),
+            Event::Snapshot(id, datagram) if current == Some(id) => self.on_snapshot(&datagram),
+            Event::Lost(id, loss) if current == Some(id) => self.on_lost(loss),
+            Event::Lost(id, _) => drop(self.ahead.take_if(|ahead| ahead.id == id)),
+            Event::Message(..) | Event::Snapshot(..) => {}
+        }
+    }
+
+    /// Twenty times a second.
+    pub fn tick(&mut self, now: Instant) {
+        self.now = now;
+        match self.phase {
+            Phase::Playing { .. } => self.play(),
+            Phase::Waiting { until } if now >= until => self.route(),
+            Phase::Joining { deadline, .. } if now >= deadline => {
+                self.on_lost(Loss::Broken("the zone did not let us in".to_owned()));
+            }
+            Phase::Leaving { deadline, .. } if now >= deadline => self.close(Ending::LoggedOut),
+            _ => {}
+        }
+    }
+
+    pub fn poll_action(&mut self) -> Option<Action> {
+        self.actions.pop_front()
+    }
+
+    pub fn scene(&self) -> Option<&Scene> {
+        self.scene.as_ref()
+    }
+
+    pub fn is_playing(&self) -> bool {
+        matches!(self.phase, Phase::Playing { .. })
+    }
+
+    pub fn ending(&self) -> Option<&Ending> {
+        match &self.phase {
+            Phase::Closed(ending) => Some(ending),
+            _ => None,
+        }
+    }
+
+    /// The land behind the gate nearby, for a window to prepare.
+    pub fn land_ahead(&self) -> Option<&Arc<Land>> {
+        self.ahead.as_ref()?.land.as_ref()
+    }
+
+    /// Tells the zone that its land is on show.
+    pub fn ready(&mut self) {
+        self.send(to_zone::Message::Ready(Ready {}));
+    }
+
+    /// Ends in [`Notice::Closed`], once the zone has saved.
+    pub fn log_out(&mut self, now: Instant) {
+        self.send(to_zone::Message::Leave(Leave {}));
+        match std::mem::replace(&mut self.phase, Phase::Routing) {
+            Phase::Playing { link, .. } => {
+                self.phase = Phase::Leaving { link, deadline: now + LEAVE_DEADLINE }
+            }
+            phase @ (Phase::Leaving { .. } | Phase::Closed(_)) => self.phase = phase,
+            phase => {
+                self.phase = phase;
+                self.close(Ending::LoggedOut);
+            }
+        }
+    }
+
+    fn send(&mut self, message: to_zone::Message) {
+        if let Phase::Playing { link, .. } = &self.phase {
+            self.actions.push_back(Action::Send(link.id, message));
+        }
+    }
+
+    fn notify(&mut self, notice: Notice) {
+        self.actions.push_back(Action::Notify(notice));
+    }
+
+    fn measure(&mut self, sample: Sample) {
+        self.actions.push_back(Action::Measure(sample));
+    }
+
+    /// Moves on from whatever connection the current phase has.
+    fn hang_up_and(&mut self, next: Phase) {
+        let left = std::mem::replace(&mut self.phase, next);
+        self.actions.extend(left.link().map(|link| Action::HangUp(link.id)));
+    }
+
+    fn close(&mut self, ending: Ending) {
+        self.dial_ahead(None);
+        self.hang_up_and(Phase::Closed(ending.clone()));
+        self.notify(Notice::Closed(ending));
+    }
+}

@@ -1,0 +1,91 @@
+//! In a zone: inputs out, snapshots and messages in.
+
+use std::time::Duration;
+
+use waystone_proto::{
+    CloseReason,
+    limits::TICKS_PER_SECOND,
+    snapshot,
+    v1::{GateShut, ShutReason, to_client::Message},
+};
+
+use super::{Action, Ending, Loss, Notice, Phase, Sample, Session};
+use crate::printable;
+
+/// Counted in our own ticks, so that a client that was itself paused does not blame the zone.
+const MAX_SILENT_TICKS: u32 = 2 * TICKS_PER_SECOND;
+
+impl Session {
+    pub(super) fn play(&mut self) {
+        let (Phase::Playing { link, silent_ticks }, Some(scene)) =
+            (&mut self.phase, &mut self.scene)
+        else {
+            return;
+        };
+        *silent_ticks += 1;
+        if *silent_ticks > MAX_SILENT_TICKS {
+            return self.on_lost(Loss::Broken("the zone stopped answering".to_owned()));
+        }
+        if scene.takes_input() {
+            let (input, notice) = self.steering.next_input(scene);
+            scene.predict(input, self.now);
+            self.actions.extend(notice.map(Action::Notify));
+        }
+        self.actions.push_back(Action::Inputs(link.id, scene.unacknowledged()));
+    }
+
+    pub(super) fn on_snapshot(&mut self, datagram: &[u8]) {
+        let (Phase::Playing { silent_ticks, .. }, Some(scene)) = (&mut self.phase, &mut self.scene)
+        else {
+            return;
+        };
+        let Ok((head, units)) = snapshot::decode(datagram) else {
+            return self.on_lost(Loss::Closed(CloseReason::Nonsense));
+        };
+        *silent_ticks = 0;
+        let Some(applied) = scene.apply(&head, units, self.now) else { return };
+
+        let tick_cost = Duration::from_micros(head.tick_cost_us.into());
+        let (zone, land) = (scene.zone.clone(), scene.land.clone());
+        self.measure(Sample::Snapshot { zone, land, tick: head.tick, tick_cost, gap: applied.gap });
+        if let Some(round_trip) = applied.input_ack {
+            self.measure(Sample::InputAck(round_trip));
+            if let Some(began) = self.trip_began.take() {
+                self.measure(Sample::Handoff(self.now - began));
+            }
+        }
+    }
+
+    pub(super) fn on_message(&mut self, message: Message) {
+        match (&self.phase, &mut self.scene, message) {
+            (Phase::Joining { .. }, _, Message::Welcome(welcome)) => self.on_welcome(welcome),
+            // The trip's release saved the character as well as a logout's would have.
+            (Phase::Leaving { .. }, _, Message::Depart(_)) => self.close(Ending::LoggedOut),
+            (Phase::Playing { .. }, Some(scene), message) => match message {
+                Message::Sightings(sightings) => scene.sight(sightings),
+                Message::GateAhead(ahead) => self.dial_ahead(ahead.to),
+                Message::GateShut(shut) => self.on_gate_shut(&shut),
+                Message::Depart(passage) => {
+                    self.trip_began = Some(scene.input_applied_at);
+                    self.bound_for = passage.to.as_ref().map(|to| printable(&to.land));
+                    self.join(passage);
+                }
+                Message::Greeting(_) | Message::Welcome(_) => {}
+            },
+            _ => {}
+        }
+    }
+
+    fn on_gate_shut(&mut self, shut: &GateShut) {
+        let why = match shut.reason() {
+            ShutReason::LandDown => "that land has no server running",
+            ShutReason::LandFull => "that land is full",
+            ShutReason::CannotSave => "the server cannot save just now",
+            ShutReason::Unspecified => "try again later",
+        };
+        let land = printable(&shut.land);
+        let message = format!("the gate to {land} is shut: {why}");
+        self.measure(Sample::HandoffFailed(message.clone()));
+        self.notify(Notice::GateShut { land, message });
+    }
+}

@@ -1,0 +1,216 @@
+//! The session in virtual time. Each test plays the gateway and the zones.
+
+use std::sync::LazyLock;
+
+use rand::SeedableRng;
+use waystone_game::{Body, Content, Vec2};
+use waystone_proto::{
+    CloseReason, Gait, Input, Refused, Yaw,
+    limits::TICK,
+    snapshot,
+    v1::{to_client::Message, *},
+};
+
+use super::*;
+use crate::GatewayError;
+
+const NORTH: Input = Input { gait: Gait::Run, yaw: Yaw::NORTH };
+const FIRST: LinkId = LinkId(1);
+const SECOND: LinkId = LinkId(2);
+
+static LAND: LazyLock<Arc<Land>> =
+    LazyLock::new(|| Arc::new(Land::build(Content::built_in(), "Meadows", 1101).unwrap()));
+
+struct Rig {
+    session: Session,
+    now: Instant,
+    zone_tick: u32,
+}
+
+fn zone(name: &str) -> ZoneAddress {
+    ZoneAddress { zone: name.into(), ..Default::default() }
+}
+
+fn passage(to: &str) -> Passage {
+    Passage { to: Some(zone(to)), ticket: vec![7] }
+}
+
+fn refusal(kind: Refusal) -> Event {
+    Event::Routed(Err(GatewayError::Refused(Refused::new(kind, "no"))))
+}
+
+fn after(steps: u32) -> Body {
+    let mut body = Body::START;
+    (0..steps).for_each(|_| body.step(NORTH, &LAND));
+    body
+}
+
+impl Rig {
+    fn new() -> Self {
+        let now = Instant::now();
+        Self {
+            session: Session::new("Ember".into(), SmallRng::seed_from_u64(1), now),
+            now,
+            zone_tick: 0,
+        }
+    }
+
+    /// Running north, with the first input sent with the ticket.
+    fn playing() -> Self {
+        let mut rig = Self::new();
+        rig.session.hold(NORTH);
+        rig.handle(Event::Routed(Ok(passage("one"))));
+        rig.handle(Event::Linked(FIRST, LAND.clone()));
+        rig.welcome(FIRST);
+        rig.actions();
+        rig
+    }
+
+    fn handle(&mut self, event: Event) {
+        self.session.handle(event, self.now);
+    }
+
+    fn welcome(&mut self, link: LinkId) {
+        self.handle(Event::Message(
+            link,
+            Message::Welcome(Welcome { unit: 1, own: Some(Body::START.own_state()) }),
+        ));
+    }
+
+    fn snapshot(&mut self, link: LinkId, input_ack: u32, body: Body) {
+        self.zone_tick += 1;
+        let head = SnapshotHead {
+            tick: self.zone_tick,
+            input_ack,
+            own: Some(body.own_state()),
+            tick_cost_us: 0,
+        };
+        self.handle(Event::Snapshot(link, snapshot::encode(&head, [].iter()).into()));
+    }
+
+    fn ticks(&mut self, count: u32) {
+        for _ in 0..count {
+            self.now += TICK;
+            self.session.tick(self.now);
+        }
+    }
+
+    fn actions(&mut self) -> Vec<Action> {
+        self.session.actions.drain(..).collect()
+    }
+
+    fn next_route(&mut self) -> Wanted {
+        for _ in 0..100 {
+            self.ticks(1);
+            if let Some(Action::Route(wanted)) = self.actions().pop() {
+                return wanted;
+            }
+        }
+        panic!("it never asked the gateway");
+    }
+
+    fn position(&self) -> Vec2 {
+        self.session.scene().unwrap().body().position
+    }
+}
+
+#[test]
+fn a_late_snapshot_that_agrees_changes_nothing() {
+    let mut rig = Rig::playing();
+    rig.ticks(9);
+    assert_eq!(rig.position(), after(10).position);
+    rig.snapshot(FIRST, 4, after(4));
+    assert_eq!(rig.position(), after(10).position);
+
+    rig.ticks(1);
+    let Some(Action::Inputs(FIRST, inputs)) = rig.actions().pop() else { panic!() };
+    assert_eq!((inputs.newest, inputs.packed.len()), (11, 7), "5 to 11 are still unacknowledged");
+}
+
+#[test]
+fn a_snapshot_that_disagrees_wins_and_is_eased_in() {
+    let mut rig = Rig::playing();
+    rig.ticks(9);
+    let shown = |rig: &Rig, later| rig.session.scene().unwrap().own_pose(rig.now + later).position;
+    let before = shown(&rig, Duration::ZERO);
+    rig.snapshot(FIRST, 4, after(2));
+    assert_eq!(rig.position(), after(8).position);
+    assert!(shown(&rig, Duration::ZERO).distance(before) < 1e-5);
+    assert!(shown(&rig, Duration::from_secs(1)).distance(after(8).position) < 1e-3);
+}
+
+#[test]
+fn a_trip_uses_the_link_that_was_dialled_ahead_and_sends_the_held_input_with_the_ticket() {
+    let mut rig = Rig::playing();
+    rig.handle(Event::Message(FIRST, Message::GateAhead(GateAhead { to: Some(zone("two")) })));
+    assert_eq!(rig.actions(), [Action::Dial(SECOND, zone("two"))]);
+    rig.handle(Event::Linked(SECOND, LAND.clone()));
+    rig.snapshot(FIRST, 1, after(1));
+    rig.ticks(1);
+    rig.snapshot(FIRST, 1, after(1));
+    rig.actions();
+
+    rig.handle(Event::Message(FIRST, Message::Depart(passage("two"))));
+    let join =
+        Join { ticket: vec![7], inputs: Some(Inputs { newest: 1, packed: vec![NORTH.pack()] }) };
+    assert_eq!(
+        rig.actions(),
+        [Action::HangUp(FIRST), Action::Send(SECOND, to_zone::Message::Join(join))]
+    );
+
+    rig.welcome(SECOND);
+    rig.ticks(1);
+    rig.snapshot(SECOND, 1, after(1));
+    assert!(rig.actions().contains(&Action::Measure(Sample::Handoff(2 * TICK))));
+    assert_eq!(rig.position(), after(2).position);
+}
+
+#[test]
+fn a_destination_that_cannot_be_reached_is_named_to_the_gateway() {
+    let mut rig = Rig::playing();
+    rig.handle(Event::Message(FIRST, Message::Depart(passage("two"))));
+    rig.handle(Event::Lost(SECOND, Loss::Broken("silence".into())));
+    assert!(rig.actions().contains(&Action::Measure(Sample::HandoffFailed("silence".into()))));
+    assert_eq!(rig.next_route().unreachable_zones, ["two"]);
+}
+
+#[test]
+fn two_seconds_of_silence_send_the_client_back_to_the_gateway() {
+    let mut rig = Rig::playing();
+    rig.ticks(40);
+    assert!(rig.session.is_playing());
+    rig.ticks(1);
+    assert!(rig.actions().contains(&Action::HangUp(FIRST)));
+    assert!(rig.next_route().unreachable_zones.is_empty());
+
+    rig.handle(Event::Lost(FIRST, Loss::Closed(CloseReason::Replaced)));
+    assert_eq!(rig.session.ending(), None, "our own rejoin replaced that link");
+}
+
+#[test]
+fn being_replaced_is_final() {
+    let mut rig = Rig::playing();
+    rig.handle(Event::Lost(FIRST, Loss::Closed(CloseReason::Replaced)));
+    rig.ticks(200);
+    assert_eq!(rig.actions().pop(), Some(Action::Notify(Notice::Closed(Ending::Replaced))));
+}
+
+#[test]
+fn a_land_that_stays_down_offers_the_first_land_and_ends_with_its_cause() {
+    let mut rig = Rig::new();
+    rig.handle(refusal(Refusal::LandDown));
+    assert!(rig.session.trouble(rig.now).unwrap().may_go_home);
+    assert!(!rig.next_route().or_first_land);
+    rig.session.go_home();
+
+    let mut tries = 0;
+    while {
+        rig.handle(refusal(Refusal::LandDown));
+        rig.session.ending().is_none()
+    } {
+        assert!(rig.next_route().or_first_land);
+        tries += 1;
+    }
+    assert!((75..160).contains(&tries), "{tries}");
+    assert_eq!(rig.session.ending().unwrap().to_string(), "gave up after five minutes: no");
+}

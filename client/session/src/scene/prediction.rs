@@ -1,0 +1,103 @@
+//! The player's own body: moved at once by each input, and put right by each snapshot.
+
+use std::{collections::VecDeque, time::Instant};
+
+use waystone_game::{Body, Land, Vec2};
+use waystone_proto::{
+    Input,
+    limits::{INPUT_WINDOW, TICK, TICKS_PER_SECOND},
+    v1::{Inputs, OwnState},
+};
+
+use super::Pose;
+
+/// Further ahead of the zone than this, guessing does more harm than stopping.
+const MAX_PENDING: usize = TICKS_PER_SECOND as usize;
+/// A smaller correction is eased in. A larger one is a jump, and is shown as one.
+const SNAP_M: f32 = 2.0;
+const CORRECTION_HALF_LIFE_S: f32 = 0.06;
+
+pub(super) struct Prediction {
+    pub(super) body: Body,
+    pub(super) newest: u32,
+    /// Inputs that the zone has yet to apply, and when each was made.
+    pending: VecDeque<(Input, Instant)>,
+    frozen: bool,
+
+    last_stride: Vec2,
+    stepped_at: Instant,
+    /// From where the body is to where it was being shown, as of `corrected_at`.
+    correction: Vec2,
+    corrected_at: Instant,
+}
+
+impl Prediction {
+    pub(super) fn new(own: &OwnState, now: Instant) -> Self {
+        Self {
+            body: Body::from_own_state(own),
+            newest: 0,
+            pending: VecDeque::new(),
+            frozen: false,
+            last_stride: Vec2::ZERO,
+            stepped_at: now,
+            correction: Vec2::ZERO,
+            corrected_at: now,
+        }
+    }
+
+    pub(super) fn takes_input(&self) -> bool {
+        !self.frozen && self.pending.len() < MAX_PENDING
+    }
+
+    pub(super) fn step(&mut self, input: Input, land: &Land, now: Instant) {
+        let from = self.body.position;
+        self.body.step(input, land);
+        (self.last_stride, self.stepped_at) = (self.body.position - from, now);
+        self.pending.push_back((input, now));
+        self.newest += 1;
+    }
+
+    pub(super) fn acknowledged(&self) -> u32 {
+        self.newest - self.pending.len() as u32
+    }
+
+    pub(super) fn unacknowledged(&self) -> Inputs {
+        let recent = self.pending.iter().skip(self.pending.len().saturating_sub(INPUT_WINDOW));
+        Inputs { newest: self.newest, packed: recent.map(|(input, _)| input.pack()).collect() }
+    }
+
+    /// Starts again from the zone's word and replays what it has not seen. Returns when the
+    /// oldest of the newly acknowledged inputs was made.
+    pub(super) fn reconcile(
+        &mut self,
+        ack: u32,
+        own: &OwnState,
+        land: &Land,
+        now: Instant,
+    ) -> Option<Instant> {
+        let settled = (ack.saturating_sub(self.acknowledged()) as usize).min(self.pending.len());
+        let oldest = self.pending.drain(..settled).next().map(|(_, made)| made);
+
+        let predicted = self.body.position;
+        self.frozen = own.frozen;
+        self.body = Body::from_own_state(own);
+        self.pending.iter().for_each(|(input, _)| self.body.step(*input, land));
+
+        let correction = self.correction_left(now) + predicted - self.body.position;
+        self.correction = if correction.length() < SNAP_M { correction } else { Vec2::ZERO };
+        self.corrected_at = now;
+        oldest
+    }
+
+    pub(super) fn pose(&self, now: Instant) -> Pose {
+        let stride_left = 1.0 - (now - self.stepped_at).div_duration_f32(TICK).min(1.0);
+        let position =
+            self.body.position - self.last_stride * stride_left + self.correction_left(now);
+        Pose { position, yaw: self.body.yaw, motion: self.body.motion }
+    }
+
+    fn correction_left(&self, now: Instant) -> Vec2 {
+        self.correction
+            * 0.5f32.powf((now - self.corrected_at).as_secs_f32() / CORRECTION_HALF_LIFE_S)
+    }
+}

@@ -1,0 +1,82 @@
+//! Runs a [`Session`] against real sockets and a real clock.
+
+mod driver;
+mod lands;
+mod link;
+
+use std::{
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::Instant,
+};
+
+use tokio::sync::{Notify, mpsc};
+use tokio_util::task::AbortOnDropHandle;
+
+use crate::{Ending, Gateway, Login, Notice, Sample, Session};
+
+/// Notices that nobody reads are dropped beyond this.
+const MAX_UNREAD_NOTICES: usize = 256;
+
+pub type Observer = Arc<dyn Fn(Sample) + Send + Sync>;
+
+#[derive(Default)]
+pub struct Options {
+    pub observer: Option<Observer>,
+    /// The caller will say [`Session::ready`] when it shows each land. Otherwise we say so at once.
+    pub says_ready: bool,
+}
+
+struct Shared {
+    session: Mutex<Session>,
+    /// Someone outside has given the session something to do.
+    prodded: Notify,
+}
+
+impl Shared {
+    fn session(&self) -> MutexGuard<'_, Session> {
+        self.session.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// A character in play. Dropping it pulls the plug.
+pub struct Player {
+    shared: Arc<Shared>,
+    notices: mpsc::Receiver<Notice>,
+    driver: AbortOnDropHandle<()>,
+}
+
+impl Player {
+    /// Needs a Tokio runtime. The first notice says how it went.
+    pub fn enter(gateway: Gateway, login: Login, world: &str, options: Options) -> Self {
+        let session = Session::new(world.to_owned(), rand::make_rng(), Instant::now());
+        let shared = Arc::new(Shared { session: Mutex::new(session), prodded: Notify::new() });
+        let (notify, notices) = mpsc::channel(MAX_UNREAD_NOTICES);
+        let driver = tokio::spawn(driver::drive(shared.clone(), gateway, login, options, notify));
+        Self { shared, notices, driver: AbortOnDropHandle::new(driver) }
+    }
+
+    /// The session stands still meanwhile, so be quick.
+    pub fn with<T>(&self, work: impl FnOnce(&mut Session) -> T) -> T {
+        let result = work(&mut self.shared.session());
+        self.shared.prodded.notify_one();
+        result
+    }
+
+    /// Once the session has ended, always [`Notice::Closed`].
+    pub async fn notice(&mut self) -> Notice {
+        self.notices.recv().await.unwrap_or_else(|| {
+            let ending = self.shared.session().ending().cloned();
+            Notice::Closed(ending.unwrap_or_else(|| Ending::Failed("the client failed".to_owned())))
+        })
+    }
+
+    pub fn waiting_notice(&mut self) -> Option<Notice> {
+        self.notices.try_recv().ok()
+    }
+
+    /// Returns when the zone has saved the character, or has had its chance to.
+    pub async fn log_out(self) {
+        self.with(|session| session.log_out(Instant::now()));
+        self.driver.await.ok();
+    }
+}

@@ -1,0 +1,123 @@
+//! The vocabulary of content checks. A check notes a flaw and goes on, so that all show at once.
+
+use std::{cell::RefCell, fmt::Display, ops::RangeInclusive};
+
+use waystone_proto::same_name;
+
+use super::{BadName, Colour, Problem, files::EXTENSION};
+
+const MAX_NAME_CHARS: usize = 32;
+
+/// A field's name, and which of its repeats is meant.
+pub(super) type Step = (&'static str, usize);
+
+pub(super) struct Flaw {
+    pub(super) file: &'static str,
+    pub(super) path: Vec<Step>,
+    cause: String,
+}
+
+impl Flaw {
+    pub(super) fn without_line(self) -> Problem {
+        Problem { file: format!("{}.{EXTENSION}", self.file), line: None, cause: self.cause }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Flaws(RefCell<Vec<Flaw>>);
+
+impl IntoIterator for Flaws {
+    type Item = Flaw;
+    type IntoIter = std::vec::IntoIter<Flaw>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.into_inner().into_iter()
+    }
+}
+
+/// A message somewhere in a file, whose fields are being checked.
+pub(super) struct At<'a> {
+    file: &'static str,
+    path: Vec<Step>,
+    flaws: &'a Flaws,
+}
+
+impl<'a> At<'a> {
+    pub(super) fn file(file: &'static str, flaws: &'a Flaws) -> Self {
+        Self { file, path: Vec::new(), flaws }
+    }
+
+    pub(super) fn inside(&self, field: &'static str, index: usize) -> Self {
+        Self { path: [&self.path[..], &[(field, index)]].concat(), ..*self }
+    }
+
+    /// The entries of a repeated field, of which there may be `limit`.
+    pub(super) fn each<'e, T>(
+        &self,
+        field: &'static str,
+        entries: &'e [T],
+        limit: usize,
+    ) -> impl Iterator<Item = (Self, &'e T)> {
+        if entries.len() > limit {
+            self.inside(field, limit).refuse(format!("there may be at most {limit} of {field}"));
+        }
+        entries.iter().take(limit).enumerate().map(move |(i, entry)| (self.inside(field, i), entry))
+    }
+
+    pub(super) fn refuse(&self, cause: impl Display) {
+        let flaw = Flaw { file: self.file, path: self.path.clone(), cause: cause.to_string() };
+        self.flaws.0.borrow_mut().push(flaw);
+    }
+
+    pub(super) fn flaw(&self, field: &'static str, cause: impl Display) {
+        self.inside(field, 0).refuse(cause);
+    }
+
+    pub(super) fn within<T: PartialOrd + Display + Copy>(
+        &self,
+        field: &'static str,
+        value: T,
+        range: RangeInclusive<T>,
+    ) -> T {
+        if !range.contains(&value) {
+            let (low, high) = range.into_inner();
+            self.flaw(field, format!("{field} must be from {low} to {high}, not {value}"));
+        }
+        value
+    }
+
+    /// The `name` field, which none of the `earlier` entries may share.
+    pub(super) fn name<'n>(
+        &self,
+        value: &str,
+        mut earlier: impl Iterator<Item = &'n String>,
+    ) -> String {
+        if value.is_empty() {
+            self.flaw("name", "name is missing");
+        } else if let Err(bad) = name(value) {
+            self.flaw("name", bad);
+        } else if earlier.any(|other| same_name(other, value)) {
+            self.flaw("name", format!("the name {value:?} is used twice"));
+        }
+        value.to_owned()
+    }
+
+    pub(super) fn colour(&self, field: &'static str, value: &str) -> Colour {
+        Colour::parse(value).unwrap_or_else(|| {
+            self.flaw(
+                field,
+                format!("{field} must be a colour such as \"#8fc3ee\", not {value:?}"),
+            );
+            Colour::default()
+        })
+    }
+}
+
+pub(super) fn name(name: &str) -> Result<(), BadName> {
+    let fits = (1..=MAX_NAME_CHARS).contains(&name.chars().count()) && name.trim() == name;
+    if fits && name.chars().all(|c| c.is_alphanumeric() || " -'".contains(c)) {
+        Ok(())
+    } else {
+        Err(BadName(name.to_owned()))
+    }
+}

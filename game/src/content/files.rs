@@ -1,0 +1,146 @@
+//! The set of content files, and how their problems are reported.
+
+use std::{fmt, sync::LazyLock};
+
+use prost_reflect::{
+    DescriptorPool, DynamicMessage, FieldDescriptor, Kind, MessageDescriptor, Value,
+    text_format::FormatOptions,
+};
+use waystone_proto::{DESCRIPTORS, limits::MAX_CONTENT_BYTES};
+
+use super::{Content, check::Flaws, text::Document};
+
+pub(super) const EXTENSION: &str = "txtpb";
+
+pub struct File {
+    /// Also its field in the schema's `Content`.
+    stem: &'static str,
+    pub built_in: &'static str,
+}
+
+pub const FILES: [File; 4] = [
+    File { stem: "rules", built_in: include_str!("../../content/rules.txtpb") },
+    File { stem: "worlds", built_in: include_str!("../../content/worlds.txtpb") },
+    File { stem: "lands", built_in: include_str!("../../content/lands.txtpb") },
+    File { stem: "looks", built_in: include_str!("../../content/looks.txtpb") },
+];
+
+static SCHEMA: LazyLock<MessageDescriptor> = LazyLock::new(|| {
+    let pool = DescriptorPool::decode(DESCRIPTORS).expect("the build made these descriptors");
+    pool.get_message_by_name("waystone.content.v1.Content").expect("the schema has a Content")
+});
+
+impl File {
+    pub fn name(&self) -> String {
+        format!("{}.{EXTENSION}", self.stem)
+    }
+
+    fn schema(&self) -> (FieldDescriptor, MessageDescriptor) {
+        match SCHEMA.get_field_by_name(self.stem).map(|field| (field.kind(), field)) {
+            Some((Kind::Message(message), field)) => (field, message),
+            _ => unreachable!("Content has a message for each file"),
+        }
+    }
+
+    fn parse(&self, bytes: &[u8], problems: &mut Vec<Problem>) -> Option<Document> {
+        if bytes.len() > MAX_CONTENT_BYTES {
+            let cause = format!("the file is over {MAX_CONTENT_BYTES} bytes");
+            problems.push(Problem { file: self.name(), line: None, cause });
+            return None;
+        }
+        let mut faults = Vec::new();
+        let document = Document::parse(bytes, &self.schema().1, &mut faults);
+        problems.extend(faults.into_iter().map(|(line, cause)| Problem {
+            file: self.name(),
+            line: Some(line),
+            cause,
+        }));
+        document
+    }
+}
+
+pub(super) fn load(overrides: &[(String, Vec<u8>)]) -> Result<Content, Problems> {
+    let names = FILES.each_ref().map(File::name);
+    let mut problems: Vec<Problem> = overrides
+        .iter()
+        .filter(|(name, _)| !names.iter().any(|known| known.eq_ignore_ascii_case(name)))
+        .map(|(name, _)| Problem {
+            file: name.clone(),
+            line: None,
+            cause: format!("no content file has this name; they are {}", names.join(", ")),
+        })
+        .collect();
+
+    let documents = FILES.each_ref().map(|file| {
+        let given = overrides.iter().find(|(name, _)| name.eq_ignore_ascii_case(&file.name()));
+        file.parse(given.map_or(file.built_in.as_bytes(), |(_, bytes)| bytes), &mut problems)
+    });
+    let Some(documents) = documents.into_iter().collect::<Option<Vec<_>>>() else {
+        return Err(Problems(problems));
+    };
+
+    let mut whole = DynamicMessage::new(SCHEMA.clone());
+    for (file, document) in FILES.iter().zip(&documents) {
+        whole.set_field(&file.schema().0, Value::Message(document.message.clone()));
+    }
+    let flaws = Flaws::default();
+    let raw = whole.transcode_to().map_err(|error| Problems::whole(error.to_string()))?;
+    let content = Content::check(raw, &flaws);
+    if content.encoded.len() > MAX_CONTENT_BYTES {
+        return Err(Problems::whole(format!(
+            "together the files are over {MAX_CONTENT_BYTES} bytes"
+        )));
+    }
+
+    problems.extend(flaws.into_iter().filter_map(|flaw| {
+        let document = &documents[FILES.iter().position(|file| file.stem == flaw.file)?];
+        Some(Problem { line: Some(document.line_of(&flaw.path)?), ..flaw.without_line() })
+    }));
+    problems.sort();
+    Problems(problems).or(content)
+}
+
+pub(super) fn normal_form(encoded: &[u8]) -> Vec<(String, String)> {
+    let whole = DynamicMessage::decode(SCHEMA.clone(), encoded).expect("we encoded this ourselves");
+    let options = FormatOptions::new().pretty(true);
+    let print = |file: &File| {
+        let (field, schema) = file.schema();
+        let value = whole.get_field(&field);
+        let body = value.as_message().map(|message| message.to_text_format_with_options(&options));
+        let (source, message) = (schema.parent_file(), schema.full_name());
+        let header = format!("# proto-file: {}\n# proto-message: {message}", source.name());
+        (file.name(), format!("{header}\n\n{}\n", body.unwrap_or_default()))
+    };
+    FILES.iter().map(print).collect()
+}
+
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Problem {
+    pub file: String,
+    pub line: Option<usize>,
+    pub cause: String,
+}
+
+/// Everything that is wrong with some content. It prints as one `file:line: cause` a line.
+#[derive(Debug, thiserror::Error)]
+pub struct Problems(pub Vec<Problem>);
+
+impl Problems {
+    pub(super) fn whole(cause: String) -> Self {
+        Self(vec![Problem { file: "content".to_owned(), line: None, cause }])
+    }
+
+    pub(super) fn or<T>(self, value: T) -> Result<T, Self> {
+        if self.0.is_empty() { Ok(value) } else { Err(self) }
+    }
+}
+
+impl fmt::Display for Problems {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let lines = self.0.iter().map(|Problem { file, line, cause }| match line {
+            Some(line) => format!("{file}:{line}: {cause}"),
+            None => format!("{file}: {cause}"),
+        });
+        f.write_str(&lines.collect::<Vec<_>>().join("\n"))
+    }
+}

@@ -1,0 +1,99 @@
+use glam::Vec2;
+use waystone_proto::{content as schema, same_name};
+
+use super::{Look, check::At};
+
+const MAX_WORLDS: usize = 256;
+const MAX_LANDS: usize = 256;
+const MAX_GATES: usize = 16;
+/// Keeps every arrival outside every other gate and its stones, and the middle outside them all.
+const GATE_SPACING_M: f32 = 8.0;
+const GATE_RANGE_M: f32 = 160.0;
+
+/// What a land is built from. The schema documents each field.
+#[derive(Debug, Clone)]
+pub struct LandPlan {
+    pub name: String,
+    pub seed: u64,
+    pub look: Look,
+    pub wading_depth: f32,
+    pub peak_height: f32,
+    pub tree_cover: f32,
+    pub gates: Vec<GatePlan>,
+}
+
+#[derive(Debug, Clone)]
+pub struct GatePlan {
+    pub at: Vec2,
+    /// The land that it leads to, as that land spells its name.
+    pub to: String,
+    /// The middle of the gate on the other side.
+    pub exit: Vec2,
+}
+
+pub(super) fn check_worlds(raw: schema::Worlds, at: &At<'_>) -> Vec<schema::World> {
+    for (i, (at, world)) in at.each("world", &raw.world, MAX_WORLDS).enumerate() {
+        at.name(&world.name, raw.world[..i].iter().map(|world| &world.name));
+    }
+    raw.world
+}
+
+pub(super) fn check(raw: &schema::Lands, looks: &[Look], at: &At<'_>) -> Vec<LandPlan> {
+    if raw.land.is_empty() {
+        at.refuse("there must be at least one land");
+    }
+    let mut lands: Vec<LandPlan> = Vec::new();
+    for (at, land) in at.each("land", &raw.land, MAX_LANDS) {
+        let look = looks.iter().find(|look| same_name(&look.name, &land.look));
+        if look.is_none() {
+            at.flaw("look", format!("looks.txtpb has no look called {:?}", land.look));
+        }
+        lands.push(LandPlan {
+            name: at.name(&land.name, lands.iter().map(|land| &land.name)),
+            seed: land.seed,
+            look: look.cloned().unwrap_or_default(),
+            wading_depth: at.within("wading_depth", land.wading_depth, 0.0..=1.5),
+            peak_height: at.within("peak_height", land.peak_height, 0.0..=80.0),
+            tree_cover: at.within("tree_cover", land.tree_cover, 0.0..=1.0),
+            gates: check_gates(land, &raw.land, &at),
+        });
+    }
+    lands
+}
+
+fn check_gates(land: &schema::Land, lands: &[schema::Land], at: &At<'_>) -> Vec<GatePlan> {
+    let mut gates: Vec<GatePlan> = Vec::new();
+    for (at, gate) in at.each("gate", &land.gate, MAX_GATES) {
+        let middle = Vec2::new(gate.x, gate.z);
+        if !(GATE_SPACING_M..=GATE_RANGE_M).contains(&middle.length()) {
+            at.refuse(format!(
+                "a gate must be {GATE_SPACING_M} to {GATE_RANGE_M} m from the middle"
+            ));
+        } else if gates.iter().any(|other| other.at.distance(middle) < GATE_SPACING_M) {
+            at.refuse(format!("gates must be at least {GATE_SPACING_M} m apart"));
+        }
+        match far_side(land, gate, lands) {
+            Ok((to, _)) if gates.iter().any(|other| other.to == to) => {
+                at.flaw("to", format!("{} already has a gate to {to}", land.name));
+            }
+            Ok((to, exit)) => gates.push(GatePlan { at: middle, to, exit }),
+            Err(cause) => at.flaw("to", cause),
+        }
+    }
+    gates
+}
+
+fn far_side(
+    land: &schema::Land,
+    gate: &schema::Gate,
+    lands: &[schema::Land],
+) -> Result<(String, Vec2), String> {
+    if same_name(&gate.to, &land.name) {
+        return Err("a gate cannot lead to its own land".to_owned());
+    }
+    let other = lands.iter().find(|other| same_name(&other.name, &gate.to));
+    let other = other.ok_or_else(|| format!("there is no land called {:?}", gate.to))?;
+    let back = other.gate.iter().find(|back| same_name(&back.to, &land.name));
+    let back = back.ok_or_else(|| format!("{} has no gate back to {}", other.name, land.name))?;
+    Ok((other.name.clone(), Vec2::new(back.x, back.z)))
+}

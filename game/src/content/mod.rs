@@ -1,0 +1,133 @@
+//! Content: the files that a designer edits, checked and turned into types that can be trusted.
+
+mod check;
+mod files;
+mod lands;
+mod looks;
+mod outline;
+mod rules;
+#[cfg(test)]
+mod tests;
+mod text;
+
+use std::sync::{Arc, LazyLock};
+
+use prost::Message;
+use waystone_proto::{Digest, content as schema, digest, limits::MAX_CONTENT_BYTES, same_name};
+
+use check::{At, Flaws};
+pub use files::{FILES, File, Problem, Problems};
+pub use lands::{GatePlan, LandPlan};
+pub use looks::{Colour, Look};
+pub use rules::Rules;
+
+#[derive(Debug)]
+pub struct Content {
+    pub rules: Rules,
+    worlds: Vec<schema::World>,
+    /// Never empty.
+    lands: Vec<LandPlan>,
+    encoded: Vec<u8>,
+    digest: Digest,
+}
+
+impl Content {
+    pub fn built_in() -> Arc<Self> {
+        static BUILT_IN: LazyLock<Arc<Content>> = LazyLock::new(|| {
+            Arc::new(Content::load(&[]).unwrap_or_else(|problems| panic!("{problems}")))
+        });
+        BUILT_IN.clone()
+    }
+
+    /// The built-in files, with each of `overrides` (name, bytes) in place of the one of its name.
+    pub fn load(overrides: &[(String, Vec<u8>)]) -> Result<Self, Problems> {
+        files::load(overrides)
+    }
+
+    /// Content as a zone sent it, which gets the same checks as files do.
+    pub fn decode(bytes: &[u8]) -> Result<Self, Problems> {
+        if bytes.len() > MAX_CONTENT_BYTES {
+            return Err(Problems::whole(format!("it is over {MAX_CONTENT_BYTES} bytes")));
+        }
+        let raw = schema::Content::decode(bytes).map_err(|e| Problems::whole(e.to_string()))?;
+        let flaws = Flaws::default();
+        let content = Self::check(raw, &flaws);
+        Problems(flaws.into_iter().map(|flaw| flaw.without_line()).collect()).or(content)
+    }
+
+    /// What comes back means something only if no flaw was found.
+    fn check(raw: schema::Content, flaws: &Flaws) -> Self {
+        let encoded = raw.encode_to_vec();
+        let file = |name| At::file(name, flaws);
+        let rules = Rules::check(raw.rules.unwrap_or_default(), &file("rules"));
+        let looks = looks::check(&raw.looks.unwrap_or_default(), &file("looks"));
+        Self {
+            worlds: lands::check_worlds(raw.worlds.unwrap_or_default(), &file("worlds")),
+            lands: lands::check(&raw.lands.unwrap_or_default(), &looks, &file("lands")),
+            rules,
+            digest: digest(&encoded),
+            encoded,
+        }
+    }
+
+    pub fn encoded(&self) -> &[u8] {
+        &self.encoded
+    }
+
+    /// The same for files that differ only in comments, layout or encoding.
+    pub fn digest(&self) -> Digest {
+        self.digest
+    }
+
+    /// Each file's name and its text in normal form.
+    pub fn normal_form(&self) -> Vec<(String, String)> {
+        files::normal_form(&self.encoded)
+    }
+
+    pub fn lands(&self) -> &[LandPlan] {
+        &self.lands
+    }
+
+    pub fn land(&self, name: &str) -> Result<&LandPlan, UnknownLand> {
+        self.lands.iter().find(|land| same_name(&land.name, name)).ok_or_else(|| UnknownLand {
+            name: name.to_owned(),
+            known: self.lands.iter().map(|land| land.name.clone()).collect(),
+        })
+    }
+
+    /// A world's name as the content spells it, and the seed that it is first made with. A world
+    /// that the content does not list gets a seed from its name.
+    pub fn world(&self, name: &str) -> Result<(String, u64), BadName> {
+        if let Some(world) = self.worlds.iter().find(|world| same_name(&world.name, name)) {
+            return Ok((world.name.clone(), world.seed));
+        }
+        let name = name.trim();
+        check::name(name)?;
+        let [a, b, c, d, ..] = digest(name.to_lowercase().as_bytes());
+        Ok((name.to_owned(), u32::from_be_bytes([a, b, c, d]).into()))
+    }
+
+    /// The next land on the shortest way by gates from one land to another.
+    pub fn next_land(&self, from: &str, to: &str) -> Option<&str> {
+        let (from, to) = (self.land(from).ok()?, self.land(to).ok()?);
+        let onward = |name: &&str| {
+            let gates = self.land(name).map_or(&[][..], |land| &land.gates);
+            gates.iter().map(|gate| gate.to.as_str())
+        };
+        let way = pathfinding::prelude::bfs(&from.name.as_str(), onward, |name| *name == to.name)?;
+        way.get(1).copied()
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("there is no land called {name:?}; the lands are {}", known.join(", "))]
+pub struct UnknownLand {
+    name: String,
+    known: Vec<String>,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "{0:?} cannot be a name: use 1 to 32 letters, digits, inner spaces, hyphens or apostrophes"
+)]
+pub struct BadName(String);

@@ -1,0 +1,158 @@
+//! Where each field of a text-format file is. The parser proper forgets positions, and a
+//! designer needs line numbers.
+
+use std::ops::Range;
+
+use super::check::Step;
+
+/// Far deeper than the schema goes. It bounds recursion, here and in the parser.
+const MAX_DEPTH: usize = 16;
+
+#[derive(Debug, Default)]
+pub(super) struct Node {
+    name: String,
+    pub(super) span: Range<usize>,
+    children: Vec<Node>,
+    /// Whether a child was struck out, having been reported already.
+    damaged: bool,
+}
+
+/// A fault that leaves nothing after it worth reading: its offset and cause.
+pub(super) type Broken = (usize, &'static str);
+
+impl Node {
+    pub(super) fn of_file(text: &str) -> Result<Self, Broken> {
+        let mut tokens = Tokens { text, at: 0 };
+        let children = tokens.fields(None, 0)?;
+        Ok(Self { span: 0..text.len(), children, ..Self::default() })
+    }
+
+    /// The offset of the field at `path`, or of the nearest thing round it if it is absent.
+    /// `None` if its absence may be the echo of a fault that was struck out.
+    pub(super) fn find(&self, path: &[Step]) -> Option<usize> {
+        let Some(((name, index), rest)) = path.split_first() else {
+            return Some(self.span.start);
+        };
+        match self.children.iter().filter(|child| child.name == *name).nth(*index) {
+            Some(child) => child.find(rest),
+            None => (!self.damaged).then_some(self.span.start),
+        }
+    }
+
+    /// Forgets the innermost field at `offset`, and returns where it was.
+    pub(super) fn strike_out(&mut self, offset: usize) -> Option<Range<usize>> {
+        let index = self.children.iter().position(|child| child.span.contains(&offset))?;
+        self.children[index].strike_out(offset).or_else(|| {
+            self.damaged = true;
+            Some(self.children.remove(index).span)
+        })
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Tokens<'a> {
+    text: &'a str,
+    at: usize,
+}
+
+impl<'a> Tokens<'a> {
+    /// The fields up to the brace that closes the one at `opened`, or to the end of the file.
+    fn fields(&mut self, opened: Option<usize>, depth: usize) -> Result<Vec<Node>, Broken> {
+        let mut fields = Vec::new();
+        loop {
+            match (self.next()?, opened) {
+                (None, None) | (Some((_, "}" | ">")), Some(_)) => return Ok(fields),
+                (None, Some(start)) => return Err((start, "this { is never closed")),
+                (Some((start, "}" | ">")), None) => return Err((start, "this } closes nothing")),
+                (Some((_, "," | ";")), _) => {}
+                (Some((start, name)), _) => {
+                    self.skip(":")?;
+                    if !self.skip("[")? {
+                        fields.push(self.value(name, start, depth)?);
+                        continue;
+                    }
+                    while let Some((start, _)) = self.peek()?.filter(|(_, token)| *token != "]") {
+                        fields.push(self.value(name, start, depth)?);
+                        self.skip(",")?;
+                    }
+                    self.skip("]")?;
+                }
+            }
+        }
+    }
+
+    fn value(&mut self, name: &str, start: usize, depth: usize) -> Result<Node, Broken> {
+        let children = match self.next()? {
+            Some((_, "{" | "<")) if depth == MAX_DEPTH => return Err((start, "nested too deeply")),
+            Some((opened, "{" | "<")) => self.fields(Some(opened), depth + 1)?,
+            Some((_, "}" | ">")) | None => {
+                return Err((start, "expected a name and a value, such as `seed: 7`"));
+            }
+            Some(_) => {
+                // Strings side by side are one value.
+                while self.peek()?.is_some_and(|(_, token)| token.starts_with(['"', '\''])) {
+                    self.next()?;
+                }
+                Vec::new()
+            }
+        };
+        Ok(Node { name: name.to_owned(), span: start..self.at, children, damaged: false })
+    }
+
+    fn skip(&mut self, token: &str) -> Result<bool, Broken> {
+        let found = self.peek()?.is_some_and(|(_, next)| next == token);
+        if found {
+            self.next()?;
+        }
+        Ok(found)
+    }
+
+    fn peek(&self) -> Result<Option<(usize, &'a str)>, Broken> {
+        { *self }.next()
+    }
+
+    fn next(&mut self) -> Result<Option<(usize, &'a str)>, Broken> {
+        let mut rest = self.text[self.at..].trim_start();
+        while rest.starts_with('#') {
+            rest = rest.split_once('\n').map_or("", |(_, after)| after.trim_start());
+        }
+        let start = self.text.len() - rest.len();
+        let in_word = |c: char| c.is_alphanumeric() || "_.+-".contains(c);
+        let length = match rest.chars().next() {
+            None => return Ok(None),
+            Some('“' | '”' | '„' | '‘' | '’') => {
+                return Err((start, "this is a curly quote; type a straight one (\") instead"));
+            }
+            Some(',')
+                if self.text[..start].ends_with(|c: char| c.is_ascii_digit())
+                    && rest[1..].starts_with(|c: char| c.is_ascii_digit()) =>
+            {
+                return Err((start, "write decimals with a point, as in 1.5, and no commas"));
+            }
+            Some('/') => return Err((start, "comments start with #")),
+            Some('=') => return Err((start, "write `name: value`, with a colon")),
+            Some(quote @ ('"' | '\'')) => string_length(rest, quote).map_err(|why| (start, why))?,
+            Some(first) if in_word(first) => rest.find(|c| !in_word(c)).unwrap_or(rest.len()),
+            Some(other) => other.len_utf8(),
+        };
+        self.at = start + length;
+        Ok(Some((start, &rest[..length])))
+    }
+}
+
+fn string_length(text: &str, quote: char) -> Result<usize, &'static str> {
+    let line = text.lines().next().unwrap_or_default();
+    let mut chars = line.char_indices().skip(1);
+    while let Some((offset, c)) = chars.next() {
+        if c == quote {
+            return Ok(offset + 1);
+        } else if c == '\\' {
+            chars.next();
+        }
+    }
+    Err(if line.contains(['”', '“', '’']) {
+        "this text ends in a curly quote; type a straight one (\") instead"
+    } else {
+        "this text has no closing quote"
+    })
+}

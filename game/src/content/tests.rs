@@ -1,0 +1,140 @@
+use proptest::prelude::*;
+
+use super::*;
+
+fn with(name: &str, bytes: impl Into<Vec<u8>>) -> Result<Content, Problems> {
+    Content::load(&[(name.to_owned(), bytes.into())])
+}
+
+fn built_in(name: &str) -> &'static str {
+    FILES.iter().find(|file| file.name() == name).unwrap().built_in
+}
+
+#[track_caller]
+fn assert_problems(name: &str, text: &str, expected: &[&str]) {
+    let problems = with(name, text).unwrap_err().to_string();
+    assert_eq!(problems.lines().collect::<Vec<_>>(), expected);
+}
+
+#[test]
+fn the_shipped_lands_lead_to_each_other() {
+    let content = Content::built_in();
+    assert_eq!(content.lands()[0].name, "Meadows");
+    assert_eq!(content.next_land("meadows", " ASHLANDS "), Some("Ashlands"));
+    assert_eq!(content.land("Meadows").unwrap().look.sea.0[3], 210);
+    let unknown = content.land("Narnia").unwrap_err().to_string();
+    assert!(unknown.starts_with("there is no land called \"Narnia\"; the lands are Meadows, Ash"));
+}
+
+#[test]
+fn an_unlisted_world_gets_a_seed_from_its_name() {
+    let content = Content::built_in();
+    assert_eq!(content.world("ember").unwrap(), ("Ember".to_owned(), 1101));
+    assert_eq!(content.world("Tide").unwrap().1, content.world("TIDE").unwrap().1);
+    assert_ne!(content.world("Tide").unwrap().1, content.world("Dune").unwrap().1);
+    assert!(content.world("a;b").is_err());
+}
+
+#[test]
+fn files_from_any_editor_read_like_clean_ones() {
+    let clean = built_in("lands.txtpb");
+    let utf16 = |bom: &str, bytes: fn(u16) -> [u8; 2]| {
+        format!("{bom}{}", clean.replace('\n', "\r\n")).encode_utf16().flat_map(bytes).collect()
+    };
+    let saved: [Vec<u8>; 7] = [
+        format!("\u{feff}{clean}").into(),
+        clean.replace('\n', "\r\n").into(),
+        clean.replace('\n', "\r").into(),
+        utf16("\u{feff}", u16::to_le_bytes),
+        utf16("\u{feff}", u16::to_be_bytes),
+        utf16("", u16::to_le_bytes),
+        [b"# caf\xe9\n", clean.as_bytes()].concat(),
+    ];
+    for bytes in saved {
+        assert_eq!(with("Lands.txtpb", bytes).unwrap().digest(), Content::built_in().digest());
+    }
+}
+
+#[test]
+fn every_fault_in_a_file_is_named_at_once_with_its_line() {
+    let text = r#"land {
+        name: "One"
+        look: "Meadows"
+        colour: 3
+        peak_height: "tall"
+        tree_cover: 7
+        gate { x: 0 z: -10 to: "Nowhere" }
+    }
+    land { name: "one" look: "Drab" }"#;
+    assert_problems(
+        "lands.txtpb",
+        text,
+        &[
+            "lands.txtpb:4: field 'colour' not found for message 'Land'",
+            "lands.txtpb:5: expected a number, but found '\"tall\"'",
+            "lands.txtpb:6: tree_cover must be from 0 to 1, not 7",
+            "lands.txtpb:7: there is no land called \"Nowhere\"",
+            "lands.txtpb:9: looks.txtpb has no look called \"Drab\"",
+            "lands.txtpb:9: the name \"one\" is used twice",
+        ],
+    );
+}
+
+#[test]
+fn slips_of_the_keyboard_are_explained() {
+    for (text, cause) in [
+        ("\nworld { name: “Ember” }", "2: this is a curly quote; type a straight one (\") instead"),
+        ("world { name: \"Ember }", "1: this text has no closing quote"),
+        ("\n\nworld {\n name: \"Ember\"", "3: this { is never closed"),
+        ("world { seed: 1,5 }", "1: write decimals with a point, as in 1.5, and no commas"),
+        ("// worlds", "1: comments start with #"),
+        (&"a {".repeat(100_000), "1: nested too deeply"),
+    ] {
+        assert_problems("worlds.txtpb", text, &[&format!("worlds.txtpb:{cause}")]);
+    }
+}
+
+#[test]
+fn a_gate_needs_a_gate_back() {
+    let text = r#"land { name: "A" look: "Meadows" gate { x: 0 z: -10 to: "B" } }
+                  land { name: "B" look: "Meadows" }"#;
+    assert_problems("lands.txtpb", text, &["lands.txtpb:1: B has no gate back to A"]);
+}
+
+#[test]
+fn a_number_that_is_not_one_is_refused() {
+    let text = built_in("rules.txtpb").replace("sight: 64", "sight: nan");
+    assert_problems("rules.txtpb", &text, &["rules.txtpb:6: sight must be from 8 to 128, not NaN"]);
+}
+
+#[test]
+fn a_misnamed_file_is_not_silently_ignored() {
+    let problems = with("land.txtpb", "").unwrap_err().to_string();
+    assert!(problems.starts_with("land.txtpb: no content file has this name"), "{problems}");
+}
+
+#[test]
+fn the_normal_form_and_the_wire_form_read_back_the_same() {
+    let content = Content::built_in();
+    let files: Vec<_> = content.normal_form().into_iter().map(|(n, t)| (n, t.into())).collect();
+    assert_eq!(Content::load(&files).unwrap().digest(), content.digest());
+    assert_eq!(Content::decode(content.encoded()).unwrap().digest(), content.digest());
+}
+
+#[test]
+fn content_from_a_zone_is_limited_and_checked() {
+    let huge = Content::decode(&vec![0; MAX_CONTENT_BYTES + 1]).unwrap_err();
+    assert_eq!(huge.to_string(), "content: it is over 1048576 bytes");
+    assert!(Content::decode(&[]).unwrap_err().to_string().contains("at least one land"));
+}
+
+proptest! {
+    #[test]
+    fn a_damaged_file_loads_or_is_refused_with_a_line(at in 0usize..380, cut in 0usize..9, junk in ".{0,3}") {
+        let mut text = built_in("lands.txtpb").to_owned();
+        text.replace_range(at..at + cut, &junk);
+        if let Err(Problems(problems)) = with("lands.txtpb", text) {
+            prop_assert!(!problems.is_empty() && problems.iter().all(|p| p.line.is_some()));
+        }
+    }
+}

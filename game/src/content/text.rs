@@ -1,0 +1,72 @@
+//! One file in protobuf's text format, as editors really save it.
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use miette::Diagnostic;
+use prost_reflect::{DynamicMessage, MessageDescriptor};
+
+use super::{check::Step, outline::Node};
+
+/// After this many faults in one file, the rest would only be noise.
+const MAX_FAULTS: usize = 50;
+
+/// A line number and what is wrong there.
+pub(super) type Fault = (usize, String);
+
+pub(super) struct Document {
+    text: String,
+    outline: Node,
+    /// All that could be read, with faulty fields left out.
+    pub(super) message: DynamicMessage,
+}
+
+impl Document {
+    /// Each faulty field is noted and blanked, and the file is read again, so that one pass finds
+    /// them all. `None` if the file has no shape left to read.
+    pub(super) fn parse(
+        bytes: &[u8],
+        schema: &MessageDescriptor,
+        faults: &mut Vec<Fault>,
+    ) -> Option<Self> {
+        let mut text = decode(bytes);
+        let mut outline = Node::of_file(&text)
+            .map_err(|(offset, cause)| faults.push((line_at(&text, offset), cause.to_owned())))
+            .ok()?;
+        for _ in 0..MAX_FAULTS {
+            let error = match DynamicMessage::parse_text_format(schema.clone(), &text) {
+                Ok(message) => return Some(Self { text, outline, message }),
+                Err(error) => error,
+            };
+            let label = error.labels().and_then(|mut labels| labels.next());
+            let offset = label.map_or(text.trim_end().len(), |label| label.offset());
+            let cause = error.to_string().replace("waystone.content.v1.", "");
+            faults.push((line_at(&text, offset), cause));
+
+            let mut span = outline.strike_out(offset)?;
+            span.end += usize::from(text[span.end..].starts_with([',', ';']));
+            let blank = text[span.clone()].bytes().map(|b| if b == b'\n' { '\n' } else { ' ' });
+            text.replace_range(span, &blank.collect::<String>());
+        }
+        None
+    }
+
+    /// `None` if what is wrong at `path` only echoes a fault that was already reported.
+    pub(super) fn line_of(&self, path: &[Step]) -> Option<usize> {
+        self.outline.find(path).map(|offset| line_at(&self.text, offset))
+    }
+}
+
+fn decode(bytes: &[u8]) -> String {
+    let unmarked: &Encoding = match bytes {
+        [0, _, ..] => UTF_16BE,
+        [_, 0, ..] => UTF_16LE,
+        _ if str::from_utf8(bytes).is_ok() => UTF_8,
+        _ => WINDOWS_1252,
+    };
+    // A byte order mark, if there is one, overrides the guess.
+    let (text, _, _) = unmarked.decode(bytes);
+    text.replace("\r\n", "\n").replace('\r', "\n").replace(['\u{a0}', '\u{feff}', '\u{1a}'], " ")
+}
+
+fn line_at(text: &str, offset: usize) -> usize {
+    1 + text.bytes().take(offset).filter(|byte| *byte == b'\n').count()
+}

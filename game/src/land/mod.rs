@@ -1,0 +1,123 @@
+//! A land: an island grown from a seed, with its trees and gates.
+
+mod gate;
+mod noise;
+mod terrain;
+#[cfg(test)]
+mod tests;
+mod trees;
+
+use std::sync::{Arc, OnceLock};
+
+use glam::Vec2;
+use waystone_proto::same_name;
+
+pub use gate::{STONE_HEIGHT_M, STONE_WIDTH_M};
+pub use terrain::{CELL_M, CELLS, Ground, HALF_M, Terrain};
+pub use trees::Tree;
+use trees::Woods;
+
+use crate::{
+    Content,
+    content::{GatePlan, LandPlan, UnknownLand},
+    route::Roads,
+};
+
+const BODY_RADIUS_M: f32 = 0.3;
+
+pub struct Land {
+    pub content: Arc<Content>,
+    pub plan: LandPlan,
+    pub terrain: Terrain,
+    woods: Woods,
+    stones: Vec<Vec2>,
+    /// Only those who plan routes pay for them.
+    roads: OnceLock<Roads>,
+}
+
+/// Something round that a body cannot enter. The radius includes the body's own.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Obstacle {
+    pub(crate) middle: Vec2,
+    pub(crate) radius: f32,
+}
+
+impl Land {
+    /// Takes tens of milliseconds: keep it off a tick or a frame.
+    pub fn build(content: Arc<Content>, name: &str, world_seed: u64) -> Result<Self, UnknownLand> {
+        let plan = content.land(name)?.clone();
+        let seed = world_seed.wrapping_add(plan.seed);
+        let terrain = Terrain::grow(seed, &plan);
+        let woods = Woods::grow(seed, &plan, &terrain);
+        let stones = plan.gates.iter().flat_map(GatePlan::stones).collect();
+        Ok(Self { content, plan, terrain, woods, stones, roads: OnceLock::new() })
+    }
+
+    pub fn name(&self) -> &str {
+        &self.plan.name
+    }
+
+    pub fn trees(&self) -> impl Iterator<Item = Tree> {
+        self.woods.all()
+    }
+
+    /// The gate that takes a body at `position`.
+    pub fn gate_at(&self, position: Vec2) -> Option<&GatePlan> {
+        self.gate_within(position, self.content.rules.gate_radius)
+    }
+
+    pub fn gate_within(&self, position: Vec2, distance: f32) -> Option<&GatePlan> {
+        let away = |gate: &GatePlan| gate.at.distance_squared(position);
+        let near = self.plan.gates.iter().filter(|gate| away(gate) <= distance * distance);
+        near.min_by(|a, b| away(a).total_cmp(&away(b)))
+    }
+
+    pub fn gate_to(&self, land: &str) -> Option<&GatePlan> {
+        self.plan.gates.iter().find(|gate| same_name(&gate.to, land))
+    }
+
+    /// Whether a body may stand here.
+    pub fn is_walkable(&self, position: Vec2) -> bool {
+        self.is_shallow(position) && self.obstacle_at(position).is_none()
+    }
+
+    /// Dry, or wet enough only to wade.
+    pub(crate) fn is_shallow(&self, position: Vec2) -> bool {
+        position.abs().cmplt(Vec2::splat(HALF_M)).all()
+            && self.terrain.height(position) >= -self.plan.wading_depth
+    }
+
+    pub(crate) fn obstacle_at(&self, position: Vec2) -> Option<Obstacle> {
+        let touching = |middle: Vec2, width: f32| {
+            let radius = width / 2.0 + BODY_RADIUS_M;
+            (middle.distance_squared(position) < radius * radius)
+                .then_some(Obstacle { middle, radius })
+        };
+        let trunk = self.woods.in_cell_of(position);
+        trunk
+            .and_then(|tree| touching(tree.at, Tree::TRUNK_WIDTH_M))
+            .or_else(|| self.stones.iter().find_map(|stone| touching(*stone, STONE_WIDTH_M)))
+    }
+
+    pub(crate) fn roads(&self) -> &Roads {
+        self.roads.get_or_init(|| Roads::survey(self))
+    }
+
+    /// Does the work of the first route now, so that no tick has to.
+    pub fn survey_roads(&self) {
+        self.roads();
+    }
+}
+
+/// Lands are built once and shared, so two are the same only if they are one.
+impl PartialEq for Land {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+impl std::fmt::Debug for Land {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Land").field(&self.name()).finish()
+    }
+}

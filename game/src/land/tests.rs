@@ -1,0 +1,101 @@
+use std::collections::BTreeSet;
+
+use waystone_proto::{Yaw, digest};
+
+use super::*;
+use crate::fixtures::land;
+
+fn shipped() -> impl Iterator<Item = (u64, String)> {
+    let content = Content::built_in();
+    let seeds = ["Ember", "Frost", "Gale"].map(|world| content.world(world).unwrap().1);
+    let names: Vec<_> = content.lands().iter().map(|plan| plan.name.clone()).collect();
+    seeds.into_iter().flat_map(move |seed| names.clone().into_iter().map(move |name| (seed, name)))
+}
+
+fn corners() -> impl Iterator<Item = (usize, usize)> {
+    (0..=CELLS).flat_map(|row| (0..=CELLS).map(move |column| (column, row)))
+}
+
+fn fingerprint(land: &Land) -> u32 {
+    let heights = corners().map(|(column, row)| land.terrain.corner_height(column, row));
+    let trees = land.trees().flat_map(|tree| tree.at.to_array());
+    let bytes: Vec<u8> = heights.chain(trees).flat_map(f32::to_le_bytes).collect();
+    u32::from_be_bytes(*digest(&bytes).first_chunk().unwrap())
+}
+
+/// Characters are stored by position, so an island may never change under them.
+#[test]
+fn an_island_is_the_same_in_every_release() {
+    assert_eq!(fingerprint(&land("Meadows", 1101)), 1036909834);
+    assert_eq!(fingerprint(&land("Ashlands", 1101)), 3574061817);
+}
+
+#[test]
+fn each_world_and_land_has_an_island_of_its_own_with_every_ground_and_sea_all_round() {
+    let mut seen = BTreeSet::new();
+    for (seed, name) in shipped() {
+        let land = land(&name, seed);
+        assert!(seen.insert(fingerprint(&land)));
+        assert!(land.trees().count() > 200, "{name} {seed}");
+
+        let grounds: Vec<_> =
+            corners().map(|(c, r)| land.terrain.ground(Terrain::corner_position(c, r))).collect();
+        for ground in [Ground::Sand, Ground::Grass, Ground::Rock, Ground::Snow] {
+            assert!(grounds.contains(&ground), "{name} {seed} has no {ground:?}");
+        }
+        let mut edge = corners().filter(|(c, r)| c % CELLS == 0 || r % CELLS == 0);
+        assert!(edge.all(|(column, row)| land.terrain.corner_height(column, row) < -2.0));
+    }
+}
+
+fn assert_gates_work(content: &Arc<Content>, name: &str, seed: u64) {
+    let build = |name: &str| Land::build(content.clone(), name, seed).unwrap();
+    let here = build(name);
+    for gate in &here.plan.gates {
+        let there = build(&gate.to);
+        assert!(here.is_walkable(gate.at));
+        for yaw in (0..=u16::MAX).step_by(64).map(Yaw) {
+            let arrival = gate.arrival(yaw, &content.rules);
+            assert!((arrival.position.distance(gate.exit) - 3.0).abs() < 1e-4);
+            assert_eq!(arrival.yaw, yaw);
+            let doorstep = gate.doorstep(yaw, &content.rules);
+            for (land, at) in [(&there, arrival.position), (&here, doorstep.position)] {
+                assert!(
+                    land.is_walkable(at) && land.gate_at(at).is_none(),
+                    "{name} {seed} {yaw:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn for_every_world_and_yaw_the_arrival_is_walkable_and_outside_every_gate() {
+    for (seed, name) in shipped() {
+        assert_gates_work(&Content::built_in(), &name, seed);
+    }
+}
+
+#[test]
+fn a_gate_far_out_in_the_wilds_works_whatever_the_seed() {
+    let lands = r#"
+        land { name: "A" look: "Meadows" tree_cover: 1 peak_height: 80 gate { x: 110 z: 110 to: "B" } }
+        land { name: "B" look: "Meadows" tree_cover: 1 gate { x: -160 z: 0 to: "A" } }"#;
+    let content = Arc::new(Content::load(&[("lands.txtpb".into(), lands.into())]).unwrap());
+    for seed in 0..8 {
+        assert_gates_work(&content, "A", seed);
+        let land = Land::build(content.clone(), "B", seed).unwrap();
+        assert!((0..160).all(|west| land.is_walkable(Vec2::new(-west as f32, 0.0)) || west > 156));
+    }
+}
+
+#[test]
+fn the_surface_passes_through_its_corners_and_has_no_steps() {
+    let terrain = &land("Meadows", 1101).terrain;
+    for (column, row) in corners().step_by(37) {
+        let at = Terrain::corner_position(column, row);
+        assert!((terrain.height(at) - terrain.corner_height(column, row)).abs() < 1e-4);
+        let diagonal = at + CELL_M / 2.0;
+        assert!((terrain.height(diagonal - 0.001) - terrain.height(diagonal + 0.001)).abs() < 0.02);
+    }
+}

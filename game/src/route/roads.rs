@@ -1,0 +1,91 @@
+//! Which cell corners a body can walk between, and the shortest way along them.
+
+use glam::Vec2;
+use pathfinding::prelude::{astar, bfs_reach};
+
+use crate::{
+    Land,
+    land::{CELL_M, CELLS, Terrain},
+};
+
+/// A cell corner: column and row.
+type Corner = (i32, i32);
+
+const NEIGHBOURS: [(i32, i32); 8] =
+    [(1, 0), (0, 1), (1, 1), (1, -1), (-1, 0), (0, -1), (-1, -1), (-1, 1)];
+const SAMPLE_M: f32 = 0.25;
+/// A route keeps this far outside the gates that it does not mean to enter.
+const GATE_MARGIN_M: f32 = 0.4;
+
+pub(crate) struct Roads {
+    /// For each corner that can be reached from the middle, a bit for each open neighbour.
+    open: Vec<u8>,
+}
+
+impl Roads {
+    pub(crate) fn survey(land: &Land) -> Self {
+        let mut open = vec![0; (CELLS + 1) * (CELLS + 1)];
+        let explore = |&from: &Corner| {
+            let clear = |bit: &usize| is_clear(land, position(from), position(step(from, *bit)));
+            let bits = (0..NEIGHBOURS.len()).filter(clear).fold(0, |bits, bit| bits | 1 << bit);
+            open[index(from)] = bits;
+            onward(from, bits)
+        };
+        bfs_reach(nearest(Vec2::ZERO), explore).for_each(drop);
+        Self { open }
+    }
+
+    /// Corners from near `from` to near `to`.
+    pub(super) fn between(&self, land: &Land, from: Vec2, to: Vec2) -> Option<Vec<Vec2>> {
+        let (start, goal) = (self.entrance(land, from)?, self.entrance(land, to)?);
+        let cost = |a: Corner, b: Corner| (position(a).distance(position(b)) * 100.0) as u32;
+        let next =
+            |&at: &Corner| onward(at, self.open[index(at)]).map(move |to| (to, cost(at, to)));
+        // Overestimating trades a slightly longer way for a far shorter search.
+        let (corners, _) = astar(&start, next, |at| cost(*at, goal) * 3 / 2, |at| *at == goal)?;
+        Some(corners.into_iter().map(position).collect())
+    }
+
+    /// The closest corner on the roads that `at` has a clear line to.
+    fn entrance(&self, land: &Land, at: Vec2) -> Option<Corner> {
+        let (column, row) = nearest(at);
+        let away = |corner: &Corner| position(*corner).distance_squared(at);
+        (-2..=2)
+            .flat_map(|east| (-2..=2).map(move |south| (column + east, row + south)))
+            .filter(|corner| self.open.get(index(*corner)).is_some_and(|bits| *bits != 0))
+            .filter(|corner| is_clear(land, at, position(*corner)))
+            .min_by(|a, b| away(a).total_cmp(&away(b)))
+    }
+}
+
+/// Whether a straight walk stays on walkable ground and enters no gate. It may leave one.
+pub(super) fn is_clear(land: &Land, from: Vec2, to: Vec2) -> bool {
+    let keep_out = land.content.rules.gate_radius + GATE_MARGIN_M;
+    let leaving = land.gate_within(from, keep_out);
+    let samples = (from.distance(to) / SAMPLE_M).ceil().max(1.0);
+    (1..=samples as u32).map(|i| from.lerp(to, i as f32 / samples)).all(|at| {
+        let gate = land.gate_within(at, keep_out);
+        land.is_walkable(at) && gate.is_none_or(|gate| leaving.is_some_and(|l| l.at == gate.at))
+    })
+}
+
+fn onward(from: Corner, bits: u8) -> impl Iterator<Item = Corner> {
+    (0..NEIGHBOURS.len()).filter(move |bit| bits >> bit & 1 == 1).map(move |bit| step(from, bit))
+}
+
+fn step((column, row): Corner, bit: usize) -> Corner {
+    (column + NEIGHBOURS[bit].0, row + NEIGHBOURS[bit].1)
+}
+
+fn nearest(at: Vec2) -> Corner {
+    let (column, row) = Terrain::cell_of(at + CELL_M / 2.0);
+    (column as i32, row as i32)
+}
+
+fn position((column, row): Corner) -> Vec2 {
+    Terrain::corner_position(column.max(0) as usize, row.max(0) as usize)
+}
+
+fn index((column, row): Corner) -> usize {
+    row.max(0) as usize * (CELLS + 1) + column.max(0) as usize
+}

@@ -1,0 +1,65 @@
+//! gRPC over TLS, for the gateway's clients and between servers.
+
+use std::{error::Error as _, time::Duration};
+
+use tokio::net::TcpListener;
+use tonic::{
+    Status,
+    transport::{
+        Certificate, Channel, ClientTlsConfig, Endpoint, Server, ServerTlsConfig,
+        server::TcpIncoming,
+    },
+};
+
+use crate::{Fingerprint, Identity, TlsError, root_cause};
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
+/// Pings find a peer that vanished without closing its connection.
+const PING_INTERVAL: Duration = Duration::from_secs(10);
+
+/// How a client decides that a server is the one it wanted. There is no way to skip this.
+#[derive(Debug, Clone)]
+pub enum Trust {
+    SystemRoots,
+    /// A certificate authority, in PEM form.
+    Authority(Vec<u8>),
+    Pinned(Fingerprint),
+}
+
+/// A channel to `host:port` that connects when first used, and again after any failure.
+pub fn channel(address: &str, trust: &Trust) -> Result<Channel, TlsError> {
+    let endpoint = Endpoint::from_shared(format!("https://{address}"))?
+        .connect_timeout(CONNECT_TIMEOUT)
+        .http2_keep_alive_interval(PING_INTERVAL)
+        .keep_alive_timeout(CONNECT_TIMEOUT);
+    let host = endpoint.uri().host().unwrap_or_default().trim_matches(['[', ']']);
+    let tls = ClientTlsConfig::new().domain_name(host).timeout(CONNECT_TIMEOUT);
+    let endpoint = match trust {
+        Trust::SystemRoots => endpoint.tls_config(tls.with_native_roots()),
+        Trust::Authority(pem) => {
+            endpoint.tls_config(tls.ca_certificate(Certificate::from_pem(pem)))
+        }
+        Trust::Pinned(fingerprint) => {
+            endpoint.tls_config_with_verifier(tls, fingerprint.verifier())
+        }
+    };
+    Ok(endpoint?.connect_lazy())
+}
+
+pub fn server(identity: &Identity) -> Result<Server, TlsError> {
+    let identity =
+        tonic::transport::Identity::from_pem(identity.certificate_pem(), identity.key_pem());
+    Ok(Server::builder()
+        .tls_config(ServerTlsConfig::new().identity(identity).timeout(CONNECT_TIMEOUT))?
+        .http2_keepalive_interval(Some(PING_INTERVAL)))
+}
+
+/// Without `TCP_NODELAY`, a reply can wait 40 ms for an acknowledgement.
+pub fn incoming(listener: TcpListener) -> TcpIncoming {
+    TcpIncoming::from(listener).with_nodelay(Some(true))
+}
+
+/// Why a call failed, in one line.
+pub fn cause(status: &Status) -> String {
+    status.source().map_or_else(|| status.message().to_owned(), root_cause)
+}

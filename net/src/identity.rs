@@ -1,0 +1,42 @@
+use rustls::pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject};
+
+use crate::{Fingerprint, TlsError};
+
+/// A server's certificate chain and its key.
+pub struct Identity {
+    certificate_pem: String,
+    key_pem: String,
+    pub(crate) chain: Vec<CertificateDer<'static>>,
+    pub(crate) key: PrivateKeyDer<'static>,
+    fingerprint: Fingerprint,
+}
+
+impl Identity {
+    /// A new self-signed certificate, which clients can only trust by its fingerprint.
+    pub fn generate() -> Result<Self, TlsError> {
+        let made = rcgen::generate_simple_self_signed(["localhost".to_owned()])?;
+        Self::from_pem(made.cert.pem(), made.signing_key.serialize_pem())
+    }
+
+    pub fn from_pem(certificate_pem: String, key_pem: String) -> Result<Self, TlsError> {
+        let chain: Vec<_> = CertificateDer::pem_slice_iter(certificate_pem.as_bytes())
+            .collect::<Result<_, _>>()
+            .map_err(|_| TlsError::NotPem("certificate"))?;
+        let fingerprint = Fingerprint::of(chain.first().ok_or(TlsError::NotPem("certificate"))?);
+        let key = PrivateKeyDer::from_pem_slice(key_pem.as_bytes())
+            .map_err(|_| TlsError::NotPem("key"))?;
+        Ok(Self { certificate_pem, key_pem, chain, key, fingerprint })
+    }
+
+    pub fn fingerprint(&self) -> Fingerprint {
+        self.fingerprint
+    }
+
+    pub fn certificate_pem(&self) -> &str {
+        &self.certificate_pem
+    }
+
+    pub fn key_pem(&self) -> &str {
+        &self.key_pem
+    }
+}

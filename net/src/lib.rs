@@ -1,0 +1,70 @@
+//! Certificates, pinning and framing: what servers and clients share under gRPC and QUIC.
+
+mod fingerprint;
+pub mod grpc;
+mod identity;
+pub mod quic;
+
+use std::{error::Error, io, net::SocketAddr};
+
+pub use fingerprint::{BadFingerprint, Fingerprint};
+pub use identity::Identity;
+
+#[derive(Debug, thiserror::Error)]
+pub enum TlsError {
+    #[error("cannot make a certificate: {0}")]
+    Generate(#[from] rcgen::Error),
+    #[error("the {0} is not in PEM form")]
+    NotPem(&'static str),
+    #[error("the certificate or its key cannot be used: {0}")]
+    Unusable(#[from] rustls::Error),
+    #[error("TLS lacks a cipher that QUIC needs")]
+    NoQuicCipher(#[from] quinn::crypto::rustls::NoInitialCipherSuite),
+    #[error("cannot set up TLS: {}", root_cause(.0))]
+    Transport(#[from] tonic::transport::Error),
+}
+
+/// A listener that could not start, with the flag that moves it.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot listen on {address}: {}", explain(.cause, .flag))]
+pub struct ListenError {
+    pub address: SocketAddr,
+    pub flag: &'static str,
+    pub cause: io::Error,
+}
+
+fn explain(cause: &io::Error, flag: &str) -> String {
+    match cause.kind() {
+        io::ErrorKind::AddrInUse => {
+            format!("the port is in use; stop what uses it, or choose another with {flag}")
+        }
+        _ => cause.to_string(),
+    }
+}
+
+pub async fn listen_tcp(
+    address: SocketAddr,
+    flag: &'static str,
+) -> Result<(tokio::net::TcpListener, SocketAddr), ListenError> {
+    let failed = |cause| ListenError { address, flag, cause };
+    let listener = tokio::net::TcpListener::bind(address).await.map_err(failed)?;
+    let bound = listener.local_addr().map_err(failed)?;
+    Ok((listener, bound))
+}
+
+/// `host:port`, with the brackets that an IPv6 address needs.
+pub fn host_and_port(host: &str, port: u16) -> String {
+    if host.parse::<std::net::Ipv6Addr>().is_ok() {
+        format!("[{host}]:{port}")
+    } else {
+        format!("{host}:{port}")
+    }
+}
+
+/// The innermost error, which in transport libraries is the only one that says what happened.
+pub fn root_cause(mut error: &(dyn Error + 'static)) -> String {
+    while let Some(source) = error.source() {
+        error = source;
+    }
+    error.to_string()
+}

@@ -1,0 +1,32 @@
+//! Compiles the `.proto` files with protox, so that a build needs no `protoc`.
+
+use std::{env, error::Error, fs, path::PathBuf};
+
+use prost::Message;
+
+const FILES: [&str; 5] = [
+    "waystone/content/v1/content.proto",
+    "waystone/v1/gateway.proto",
+    "waystone/v1/play.proto",
+    "waystone/v1/stored.proto",
+    "waystone/v1/zone.proto",
+];
+
+/// Debug output reaches logs, and these hold passwords or sessions.
+const HOLD_SECRETS: [&str; 6] = [
+    ".waystone.v1.RegisterRequest",
+    ".waystone.v1.RegisterResponse",
+    ".waystone.v1.LogInRequest",
+    ".waystone.v1.LogInResponse",
+    ".waystone.v1.RouteRequest",
+    ".waystone.v1.LogOutRequest",
+];
+
+fn main() -> Result<(), Box<dyn Error>> {
+    println!("cargo::rerun-if-changed=waystone");
+    let descriptors = protox::compile(FILES, ["."])?;
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    fs::write(out.join("descriptors.bin"), descriptors.encode_to_vec())?;
+    tonic_prost_build::configure().skip_debug(HOLD_SECRETS).compile_fds(descriptors)?;
+    Ok(())
+}

@@ -1,0 +1,22 @@
+//! Rates, sizes and deadlines that more than one program relies on.
+
+use std::time::Duration;
+
+pub const TICKS_PER_SECOND: u32 = 20;
+pub const TICK: Duration = Duration::from_millis(1000 / TICKS_PER_SECOND as u64);
+
+/// How long a ticket, and the seat that goes with it, stay good.
+pub const TICKET_LIFE: Duration = Duration::from_secs(30);
+
+/// The most inputs in one datagram, and the most steps that a late client may catch up at once.
+pub const INPUT_WINDOW: usize = 8;
+
+/// The largest datagram that is sent, whatever the path would allow.
+pub const MAX_DATAGRAM_BYTES: usize = 1100;
+pub const MAX_TO_ZONE_BYTES: usize = 1024;
+pub const MAX_CONTENT_BYTES: usize = 1 << 20;
+/// A greeting, which may carry the content, is the largest message.
+pub const MAX_TO_CLIENT_BYTES: usize = MAX_CONTENT_BYTES + 1024;
+pub const MAX_GRPC_REQUEST_BYTES: usize = 16 * 1024;
+
+pub const MAX_UNREACHABLE_ZONES: usize = 8;

@@ -1,0 +1,137 @@
+//! The snapshot datagram: a protobuf head, then units packed at a fixed size.
+//!
+//! A unit's entry asserts its whole state, so a lost or repeated snapshot needs no repair.
+
+use bytes::{Buf, BufMut};
+use prost::Message;
+
+use crate::{UnitId, Yaw, v1::SnapshotHead};
+
+pub const UNIT_BYTES: usize = 10;
+/// Positions travel as 16 bits, which at this scale span a 512 m island.
+const STEPS_PER_METRE: f32 = 128.0;
+
+pub type PackedUnit = [u8; UNIT_BYTES];
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Motion {
+    #[default]
+    Idle,
+    Walk,
+    Run,
+    Attack,
+    Dead,
+}
+
+impl Motion {
+    pub fn from_code(code: u32) -> Self {
+        match code {
+            1 => Self::Walk,
+            2 => Self::Run,
+            3 => Self::Attack,
+            4 => Self::Dead,
+            _ => Self::Idle,
+        }
+    }
+}
+
+/// What others see of a unit.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct UnitState {
+    pub id: UnitId,
+    pub x: f32,
+    pub z: f32,
+    pub yaw: Yaw,
+    pub motion: Motion,
+}
+
+impl UnitState {
+    pub fn pack(&self) -> PackedUnit {
+        let mut packed = [0; UNIT_BYTES];
+        let mut out = &mut packed[..];
+        out.put_u32_le(self.id.0);
+        out.put_i16_le((self.x * STEPS_PER_METRE).round() as i16);
+        out.put_i16_le((self.z * STEPS_PER_METRE).round() as i16);
+        out.put_u8((self.yaw.0.wrapping_add(128) >> 8) as u8);
+        out.put_u8(self.motion as u8);
+        packed
+    }
+
+    pub fn unpack(packed: &PackedUnit) -> Self {
+        let mut bytes = &packed[..];
+        Self {
+            id: UnitId(bytes.get_u32_le()),
+            x: f32::from(bytes.get_i16_le()) / STEPS_PER_METRE,
+            z: f32::from(bytes.get_i16_le()) / STEPS_PER_METRE,
+            yaw: Yaw(u16::from(bytes.get_u8()) << 8),
+            motion: Motion::from_code(bytes.get_u8().into()),
+        }
+    }
+}
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[error("malformed snapshot")]
+pub struct Malformed;
+
+/// How many units fit after `head` in a datagram of `limit` bytes.
+pub fn room_for_units(head: &SnapshotHead, limit: usize) -> usize {
+    let head_bytes = head.encoded_len();
+    limit.saturating_sub(prost::length_delimiter_len(head_bytes) + head_bytes) / UNIT_BYTES
+}
+
+pub fn encode<'a>(head: &SnapshotHead, units: impl Iterator<Item = &'a PackedUnit>) -> Vec<u8> {
+    let mut datagram = head.encode_length_delimited_to_vec();
+    datagram.reserve(units.size_hint().0 * UNIT_BYTES);
+    units.for_each(|unit| datagram.extend_from_slice(unit));
+    datagram
+}
+
+pub fn decode(
+    mut datagram: &[u8],
+) -> Result<(SnapshotHead, impl Iterator<Item = UnitState>), Malformed> {
+    let head = SnapshotHead::decode_length_delimited(&mut datagram).map_err(|_| Malformed)?;
+    match datagram.as_chunks() {
+        (units, []) => Ok((head, units.iter().map(UnitState::unpack))),
+        _ => Err(Malformed),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #[test]
+        fn a_unit_arrives_within_four_millimetres(x in -255.9f32..255.9, z in -255.9f32..255.9) {
+            let sent = UnitState { id: UnitId(9), x, z, yaw: Yaw::NORTH, motion: Motion::Run };
+            let got = UnitState::unpack(&sent.pack());
+            prop_assert!((got.x - x).abs() < 0.004 && (got.z - z).abs() < 0.004);
+            prop_assert_eq!(UnitState { x, z, ..got }, sent);
+        }
+
+        #[test]
+        fn a_full_snapshot_keeps_to_its_limit(tick: u32, limit in 100usize..1200) {
+            let head = SnapshotHead { tick, ..Default::default() };
+            let units = vec![[1; UNIT_BYTES]; room_for_units(&head, limit)];
+            let datagram = encode(&head, units.iter());
+            prop_assert!(datagram.len() <= limit && datagram.len() + UNIT_BYTES > limit);
+            let (got, got_units) = decode(&datagram).unwrap();
+            prop_assert_eq!((got, got_units.count()), (head, units.len()));
+        }
+
+        #[test]
+        fn any_bytes_decode_to_finite_units_or_are_refused(bytes: Vec<u8>) {
+            if let Ok((_, mut units)) = decode(&bytes) {
+                prop_assert!(units.all(|unit| unit.x.is_finite() && unit.z.is_finite()));
+            }
+        }
+    }
+
+    #[test]
+    fn a_cut_off_unit_is_refused() {
+        let datagram = encode(&SnapshotHead::default(), [[1; UNIT_BYTES]].iter());
+        assert!(decode(&datagram[..datagram.len() - 1]).is_err());
+    }
+}

@@ -1,0 +1,113 @@
+//! What an operator asks of a running cluster. It goes to the directory and the zones themselves,
+//! so it works while the gateway is down.
+
+mod table;
+
+use std::sync::Arc;
+
+use futures_util::future::join_all;
+use serde::Serialize;
+use waystone_directory::{Directory, DirectoryError, Peer, Secret};
+use waystone_net::{TlsError, host_and_port};
+
+pub use table::{Row, table};
+
+#[derive(Debug, thiserror::Error)]
+pub enum AdminError {
+    #[error("cannot reach the directory: {0}")]
+    Directory(#[from] DirectoryError),
+    #[error(transparent)]
+    Tls(#[from] TlsError),
+    #[error("no zone answers; the first said: {0}")]
+    NoAnswer(#[from] waystone_directory::PeerError),
+}
+
+#[derive(Debug, Serialize)]
+pub struct ZoneRow {
+    pub id: String,
+    pub world: String,
+    pub land: String,
+    /// `unreachable` if it is listed and does not answer.
+    pub state: String,
+    pub players: u32,
+    pub capacity: u32,
+    pub address: String,
+    pub metrics: String,
+    pub host: String,
+    pub pid: u32,
+}
+
+#[derive(Debug, Serialize)]
+pub struct PlayerRow {
+    pub name: String,
+    pub world: String,
+    pub land: String,
+    pub zone: String,
+    pub state: String,
+    pub x: f64,
+    pub z: f64,
+    pub epoch: i64,
+}
+
+pub struct Admin {
+    pub directory: Arc<dyn Directory>,
+    pub secret: Secret,
+}
+
+impl Admin {
+    pub async fn zones(&self) -> Result<Vec<ZoneRow>, AdminError> {
+        let answers = self.ask_every_zone(async |zone| zone.status().await).await?;
+        let row = |(zone, status): (Peer, Option<waystone_proto::v1::StatusResponse>)| {
+            let listing = zone.listing;
+            ZoneRow {
+                id: listing.id.to_string(),
+                world: listing.world,
+                land: listing.land,
+                state: status.map_or("unreachable".to_owned(), |_| listing.state.to_string()),
+                players: status.map_or(0, |status| status.players),
+                capacity: status.map_or(0, |status| status.capacity),
+                address: listing.address,
+                metrics: host_and_port(&listing.internal_host, listing.metrics_port),
+                host: listing.host,
+                pid: listing.pid,
+            }
+        };
+        Ok(answers.into_iter().map(row).collect())
+    }
+
+    pub async fn players(&self) -> Result<Vec<PlayerRow>, AdminError> {
+        let centimetres = |metres: f32| (f64::from(metres) * 100.0).round() / 100.0 + 0.0;
+        let mut rows = Vec::new();
+        for (zone, players) in self.ask_every_zone(async |zone| zone.players().await).await? {
+            rows.extend(players.into_iter().flatten().map(|player| PlayerRow {
+                name: player.name,
+                world: zone.listing.world.clone(),
+                land: zone.listing.land.clone(),
+                zone: zone.listing.id.to_string(),
+                state: player.state,
+                x: centimetres(player.place.unwrap_or_default().x),
+                z: centimetres(player.place.unwrap_or_default().z),
+                epoch: player.epoch,
+            }));
+        }
+        rows.sort_by(|a, b| (&a.name, &a.world).cmp(&(&b.name, &b.world)));
+        Ok(rows)
+    }
+
+    /// One silent zone is a warning. If all are, the fault is more likely ours, and is an error.
+    async fn ask_every_zone<T>(
+        &self,
+        ask: impl AsyncFn(&Peer) -> Result<T, waystone_directory::PeerError>,
+    ) -> Result<Vec<(Peer, Option<T>)>, AdminError> {
+        let listings = self.directory.view(None).await?.listings.into_iter();
+        let zones = listings.map(|listing| Peer::new(listing, self.secret.clone()));
+        let zones = zones.collect::<Result<Vec<_>, _>>()?;
+        let mut answers = join_all(zones.iter().map(|zone| ask(zone))).await;
+        if zones.len() > 1 && answers.iter().all(Result::is_err) {
+            answers.swap_remove(0)?;
+        }
+        let answers =
+            answers.into_iter().map(|answer| answer.inspect_err(|e| tracing::warn!("{e}")).ok());
+        Ok(zones.into_iter().zip(answers).collect())
+    }
+}

@@ -1,0 +1,162 @@
+//! The last known directory, and placement over it. Gateways and zones place players alike.
+
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::Duration,
+};
+
+use futures_util::future::join_all;
+use tokio::time::{Instant, sleep, timeout};
+use waystone_proto::{Ticket, ZoneId, v1::Seating};
+use waystone_telemetry::Outage;
+
+use crate::{Directory, Listing, Peer, Secret};
+
+const RETRY: Duration = Duration::from_secs(1);
+/// Keeps a directory that answers at once from being asked in a tight loop.
+const PAUSE_BETWEEN_VIEWS: Duration = Duration::from_millis(50);
+const SECOND_LOOK_DEADLINE: Duration = Duration::from_millis(300);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum NoSeat {
+    /// No layer is listed, or none answers.
+    Down,
+    Full,
+}
+
+#[derive(Debug, Default)]
+pub struct Wishes<'a> {
+    /// Tried before any other layer is even asked: the client has dialled it already.
+    pub first: Option<&'a ZoneId>,
+    pub avoid: &'a [ZoneId],
+}
+
+pub struct Fleet {
+    directory: Arc<dyn Directory>,
+    secret: Secret,
+    peers: Mutex<BTreeMap<ZoneId, Arc<Peer>>>,
+    last_second_look: tokio::sync::Mutex<Instant>,
+    reserving: Outage,
+}
+
+impl Fleet {
+    pub fn new(directory: Arc<dyn Directory>, secret: Secret) -> Self {
+        Self {
+            directory,
+            secret,
+            peers: Mutex::default(),
+            last_second_look: Instant::now().into(),
+            reserving: Outage::new("reserve seats"),
+        }
+    }
+
+    /// Follows the directory for ever. While it is away, the last view stands.
+    pub async fn follow(self: Arc<Self>) {
+        let outage = Outage::new("read the directory");
+        let mut last = None;
+        loop {
+            last = outage.observe(self.directory.view(last.as_ref()).await);
+            if let Some(view) = &last {
+                self.peers().retain(|id, _| view.listings.iter().any(|listing| listing.id == *id));
+                self.learn(&view.listings);
+            }
+            sleep(if last.is_some() { PAUSE_BETWEEN_VIEWS } else { RETRY }).await;
+        }
+    }
+
+    pub fn zone(&self, id: &ZoneId) -> Option<Arc<Peer>> {
+        self.peers().get(id).cloned()
+    }
+
+    /// The zones that `wanted` picks. If there are none, it looks once more, as one may have
+    /// started an instant ago.
+    pub async fn zones(&self, wanted: impl Fn(&Listing) -> bool) -> Vec<Arc<Peer>> {
+        let known = || -> Vec<_> {
+            self.peers().values().filter(|peer| wanted(&peer.listing)).cloned().collect()
+        };
+        if known().is_empty() {
+            timeout(SECOND_LOOK_DEADLINE, self.second_look()).await.ok();
+        }
+        known()
+    }
+
+    /// A land's layers, the one with the fewest players first.
+    pub async fn layers(&self, world: &str, land: &str, avoid: &[ZoneId]) -> Vec<Arc<Peer>> {
+        let layers = self.zones(|zone| zone.serves(world, land) && !avoid.contains(&zone.id)).await;
+        if layers.len() < 2 {
+            return layers;
+        }
+        let loads = join_all(layers.iter().map(|layer| layer.load())).await;
+        let mut ranked: Vec<_> = loads.into_iter().zip(layers).collect();
+        ranked.sort_by_key(|(load, _)| match load {
+            Some(load) if load.taking_players => load.players + load.seats,
+            _ => u32::MAX,
+        });
+        ranked[0].1.expect_one_more();
+        ranked.into_iter().map(|(_, layer)| layer).collect()
+    }
+
+    /// Reserves a seat for the ticket's character in the best layer that has one.
+    pub async fn seat(
+        &self,
+        world: &str,
+        land: &str,
+        ticket: Ticket,
+        wishes: Wishes<'_>,
+    ) -> Result<Arc<Peer>, NoSeat> {
+        let mut why_not = NoSeat::Down;
+        let first = wishes.first.and_then(|id| self.zone(id));
+        if let Some(layer) = first.filter(|layer| layer.listing.serves(world, land))
+            && self.try_seat(&layer, ticket, &mut why_not).await
+        {
+            return Ok(layer);
+        }
+        let mut tried: Vec<_> = wishes.avoid.iter().chain(wishes.first).cloned().collect();
+        // Asking again, for all but those tried, takes a second look at the directory.
+        while let layers @ [_, ..] = &self.layers(world, land, &tried).await[..] {
+            for layer in layers {
+                if self.try_seat(layer, ticket, &mut why_not).await {
+                    return Ok(layer.clone());
+                }
+                tried.push(layer.listing.id.clone());
+            }
+        }
+        Err(why_not)
+    }
+
+    async fn try_seat(&self, layer: &Peer, ticket: Ticket, why_not: &mut NoSeat) -> bool {
+        let seating = self.reserving.observe(layer.reserve(ticket).await);
+        if seating == Some(Seating::Full) {
+            *why_not = NoSeat::Full;
+        }
+        seating == Some(Seating::Reserved)
+    }
+
+    async fn second_look(&self) {
+        let wanted_at = Instant::now();
+        let mut last = self.last_second_look.lock().await;
+        if *last <= wanted_at {
+            *last = Instant::now();
+            if let Ok(view) = self.directory.view(None).await {
+                self.learn(&view.listings);
+            }
+        }
+    }
+
+    fn learn(&self, listings: &[Listing]) {
+        let mut peers = self.peers();
+        for listing in listings {
+            if peers.get(&listing.id).is_none_or(|peer| peer.listing != *listing) {
+                match Peer::new(listing.clone(), self.secret.clone()) {
+                    Ok(peer) => drop(peers.insert(listing.id.clone(), Arc::new(peer))),
+                    Err(error) => tracing::debug!("cannot call zone {}: {error}", listing.id),
+                }
+            }
+        }
+    }
+
+    fn peers(&self) -> MutexGuard<'_, BTreeMap<ZoneId, Arc<Peer>>> {
+        self.peers.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,99 @@
+use std::{collections::BTreeMap, fmt};
+
+use waystone_net::Fingerprint;
+use waystone_proto::{ZoneId, same_name, v1::ZoneAddress};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ZoneState {
+    Serving,
+    /// Never a destination.
+    Draining,
+}
+
+impl fmt::Display for ZoneState {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Serving => "serving",
+            Self::Draining => "draining",
+        })
+    }
+}
+
+/// What a zone says about itself. It holds nothing that changes often: for load, ask the zone.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Listing {
+    pub id: ZoneId,
+    pub world: String,
+    pub land: String,
+    pub state: ZoneState,
+    /// Where players send QUIC, as `host:port`.
+    pub address: String,
+    /// Where the cluster reaches the two ports below.
+    pub internal_host: String,
+    pub rpc_port: u16,
+    pub metrics_port: u16,
+    /// Of the one certificate that serves both QUIC and gRPC.
+    pub fingerprint: Fingerprint,
+    /// The machine's name.
+    pub host: String,
+    pub pid: u32,
+}
+
+pub(crate) type Meta = BTreeMap<String, String>;
+
+impl Listing {
+    pub fn serves(&self, world: &str, land: &str) -> bool {
+        self.state == ZoneState::Serving
+            && same_name(&self.world, world)
+            && same_name(&self.land, land)
+    }
+
+    pub fn zone_address(&self) -> ZoneAddress {
+        ZoneAddress {
+            zone: self.id.to_string(),
+            land: self.land.clone(),
+            address: self.address.clone(),
+            fingerprint: self.fingerprint.0.to_vec(),
+        }
+    }
+
+    pub(crate) fn to_meta(&self) -> Meta {
+        let fields: [(&str, &dyn ToString); 11] = [
+            ("id", &self.id),
+            ("world", &self.world),
+            ("land", &self.land),
+            ("state", &self.state),
+            ("address", &self.address),
+            ("internal_host", &self.internal_host),
+            ("rpc_port", &self.rpc_port),
+            ("metrics_port", &self.metrics_port),
+            ("fingerprint", &self.fingerprint),
+            ("host", &self.host),
+            ("pid", &self.pid),
+        ];
+        fields.into_iter().map(|(key, value)| (key.to_owned(), value.to_string())).collect()
+    }
+
+    /// `None` for a stranger's entry under our service name.
+    pub(crate) fn from_meta(mut meta: Meta) -> Option<Self> {
+        let mut take = |key: &str| meta.remove(key);
+        Some(Self {
+            id: take("id")?.as_str().into(),
+            world: take("world")?,
+            land: take("land")?,
+            // A state that a later release adds is not one to send players to.
+            state: if take("state")? == "serving" {
+                ZoneState::Serving
+            } else {
+                ZoneState::Draining
+            },
+            address: take("address")?,
+            internal_host: take("internal_host")?,
+            rpc_port: take("rpc_port")?.parse().ok()?,
+            metrics_port: take("metrics_port")?.parse().ok()?,
+            fingerprint: take("fingerprint")?.parse().ok()?,
+            host: take("host")?,
+            pid: take("pid")?.parse().ok()?,
+        })
+    }
+}

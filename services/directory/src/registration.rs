@@ -1,0 +1,54 @@
+//! Keeps one zone listed for as long as its tick beats.
+
+use std::{sync::Arc, time::Duration};
+
+use tokio::{sync::watch, task::JoinHandle};
+use waystone_telemetry::Outage;
+
+use crate::{Directory, Listing, ZoneState};
+
+pub const HEARTBEAT: Duration = Duration::from_secs(2);
+const FAREWELL_DEADLINE: Duration = Duration::from_secs(1);
+
+/// It has no timer of its own, so that a zone whose tick is stuck drops out.
+pub struct Registration {
+    beats: watch::Sender<ZoneState>,
+    task: JoinHandle<()>,
+}
+
+impl Registration {
+    /// Nothing is listed before the first beat.
+    pub fn new(directory: Arc<dyn Directory>, listing: Listing) -> Self {
+        let (beats, heard) = watch::channel(listing.state);
+        Self { beats, task: tokio::spawn(keep_listed(directory, listing, heard)) }
+    }
+
+    /// Never waits. Beats that come faster than the directory answers count as one.
+    pub fn beat(&self, state: ZoneState) {
+        self.beats.send_replace(state);
+    }
+
+    /// Deregisters. If the directory is away, the listing runs out by itself.
+    pub async fn end(self) {
+        drop(self.beats);
+        tokio::time::timeout(FAREWELL_DEADLINE, self.task).await.ok();
+    }
+}
+
+async fn keep_listed(
+    directory: Arc<dyn Directory>,
+    mut listing: Listing,
+    mut beats: watch::Receiver<ZoneState>,
+) {
+    let outage = Outage::new("register in the directory");
+    let mut listed_as = None;
+    while beats.changed().await.is_ok() {
+        listing.state = *beats.borrow_and_update();
+        if listed_as != Some(listing.state) || directory.heartbeat(&listing.id).await.is_err() {
+            listed_as = outage.observe(directory.register(&listing).await).map(|()| listing.state);
+        }
+    }
+    if let Err(error) = directory.deregister(&listing.id).await {
+        tracing::warn!("cannot deregister: {error}");
+    }
+}

@@ -1,0 +1,82 @@
+//! The front door: accounts, the world list and routing. It keeps nothing that matters in memory
+//! and is never on the path of play, so any number may run and any may be killed.
+
+mod accounts;
+mod names;
+mod passwords;
+mod routing;
+mod service;
+mod throttle;
+
+use std::{sync::Arc, time::Duration};
+
+use tokio::net::TcpListener;
+use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
+use waystone_directory::Fleet;
+use waystone_net::{Identity, TlsError, grpc};
+use waystone_proto::{
+    DESCRIPTORS, Refused,
+    limits::MAX_GRPC_REQUEST_BYTES,
+    v1::{Refusal, gateway_service_server::GatewayServiceServer},
+};
+use waystone_store::{Database, StoreError};
+use waystone_telemetry::Outage;
+
+use service::Gateway;
+
+/// How long calls in progress get to finish when the gateway is told to stop.
+const GRACE: Duration = Duration::from_secs(2);
+
+#[derive(Debug, thiserror::Error)]
+pub enum GatewayError {
+    #[error(transparent)]
+    Tls(#[from] TlsError),
+    #[error("cannot describe the service for reflection: {0}")]
+    Reflection(#[from] tonic_reflection::server::Error),
+    #[error("the gRPC server failed: {0}")]
+    Server(#[from] tonic::transport::Error),
+}
+
+pub async fn serve(
+    listener: TcpListener,
+    identity: &Identity,
+    database: Database,
+    fleet: Arc<Fleet>,
+    stop: CancellationToken,
+) -> Result<(), GatewayError> {
+    let _following = AbortOnDropHandle::new(tokio::spawn(fleet.clone().follow()));
+    let (health, health_service) = tonic_health::server::health_reporter();
+    health.set_serving::<GatewayServiceServer<Gateway>>().await;
+    let reflection = || {
+        tonic_reflection::server::Builder::configure()
+            .register_encoded_file_descriptor_set(DESCRIPTORS)
+            .register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
+            .with_service_name("waystone.v1.GatewayService")
+            .with_service_name("grpc.health.v1.Health")
+    };
+    let gateway = GatewayServiceServer::new(Gateway::new(database, fleet))
+        .max_decoding_message_size(MAX_GRPC_REQUEST_BYTES);
+
+    let serving = grpc::server(identity)?
+        .add_service(gateway)
+        .add_service(health_service)
+        .add_service(reflection().build_v1()?)
+        .add_service(reflection().build_v1alpha()?)
+        .serve_with_incoming_shutdown(grpc::incoming(listener), stop.cancelled());
+    let out_of_time = async {
+        stop.cancelled().await;
+        tokio::time::sleep(GRACE).await;
+    };
+    tokio::select! {
+        result = serving => Ok(result?),
+        () = out_of_time => Ok(()),
+    }
+}
+
+/// The cause goes to the log. The player only needs to know whose fault it is.
+fn stored<T>(result: Result<T, StoreError>) -> Result<T, Refused> {
+    static DATABASE: Outage = Outage::new("use the database");
+    DATABASE.observe(result).ok_or_else(|| {
+        Refused::new(Refusal::DatabaseDown, "the server cannot reach its database; try again soon")
+    })
+}

@@ -1,0 +1,127 @@
+//! The data folder: its lock, its secrets and `cluster.env`.
+
+use std::{
+    collections::HashMap,
+    fs::{self, File, TryLockError},
+    io::{self, Write},
+    path::{Path, PathBuf},
+};
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
+use waystone_net::Identity;
+
+use crate::{LocalError, Plan};
+
+pub const CLUSTER_ENV: &str = "cluster.env";
+const UNSAFE_IN_URL: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+
+pub(crate) type Variables = Vec<(&'static str, String)>;
+
+/// The embedded database, and the file that stands in for Redis and Consul.
+pub fn sqlite_urls(folder: &Path) -> (String, String) {
+    let url = |name| {
+        let path = folder.join(name);
+        format!("sqlite://{}", percent_encode(path.as_os_str().as_encoded_bytes(), UNSAFE_IN_URL))
+    };
+    (url("waystone.db"), url("live.db"))
+}
+
+pub fn read_cluster_env(folder: &Path) -> io::Result<HashMap<String, String>> {
+    let text = fs::read_to_string(folder.join(CLUSTER_ENV))?;
+    let pairs = text.trim_start_matches('\u{feff}').lines().filter_map(|line| line.split_once('='));
+    Ok(pairs.map(|(name, value)| (name.trim().to_owned(), value.trim().to_owned())).collect())
+}
+
+/// Ours alone until dropped.
+pub(crate) struct Folder {
+    path: PathBuf,
+    _lock: File,
+}
+
+impl Folder {
+    pub(crate) fn open(path: &Path) -> Result<Self, LocalError> {
+        let mut builder = fs::DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+        builder.recursive(true).create(path).map_err(LocalError::file(path))?;
+
+        let path = std::path::absolute(path).map_err(LocalError::file(path))?;
+        let lock = File::create(path.join("lock")).map_err(LocalError::file(&path))?;
+        match lock.try_lock() {
+            Err(TryLockError::WouldBlock) => return Err(LocalError::FolderInUse(path)),
+            Err(TryLockError::Error(cause)) => return Err(LocalError::File { path, cause }),
+            Ok(()) => {}
+        }
+        let folder = Self { path, _lock: lock };
+        folder.remove_cluster_env();
+        Ok(folder)
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// What a server or an operator needs to be part of this cluster.
+    pub(crate) fn settings(&self, plan: &Plan) -> Result<Variables, LocalError> {
+        let secret_file = self.path.join("cluster.secret");
+        if !secret_file.exists() {
+            self.write_private(&secret_file, &hex::encode(rand::random::<[u8; 32]>()))?;
+        }
+        let secret = fs::read_to_string(&secret_file).map_err(LocalError::file(&secret_file))?;
+        let content = plan
+            .content
+            .as_deref()
+            .map(|path| std::path::absolute(path).map_err(LocalError::file(path)));
+        let (database, stand_in) = sqlite_urls(&self.path);
+        let settings = [
+            ("WAYSTONE_SECRET", Some(secret.trim().to_owned())),
+            ("WAYSTONE_DATABASE_URL", Some(plan.database_url.clone().unwrap_or(database))),
+            ("WAYSTONE_REDIS_URL", plan.redis_url.clone()),
+            ("WAYSTONE_CONSUL", plan.consul.clone()),
+            ("WAYSTONE_CONSUL_TOKEN", plan.consul_token.clone()),
+            ("WAYSTONE_STAND_IN_URL", Some(stand_in)),
+            ("WAYSTONE_CONTENT", content.transpose()?.map(|path| path.display().to_string())),
+        ];
+        Ok(settings.into_iter().filter_map(|(name, value)| Some((name, value?))).collect())
+    }
+
+    /// Kept from run to run, so that the gateway's address stays good.
+    pub(crate) fn gateway_certificate(&self) -> Result<(PathBuf, PathBuf), LocalError> {
+        let (certificate, key) = (self.path.join("gateway.crt"), self.path.join("gateway.key"));
+        if !(certificate.exists() && key.exists()) {
+            let identity = Identity::generate()?;
+            self.write_private(&key, identity.key_pem())?;
+            self.write_private(&certificate, identity.certificate_pem())?;
+        }
+        Ok((certificate, key))
+    }
+
+    pub(crate) fn write_cluster_env(&self, variables: &Variables) -> Result<(), LocalError> {
+        let lines: String =
+            variables.iter().map(|(name, value)| format!("{name}={value}\n")).collect();
+        self.write_private(&self.path.join(CLUSTER_ENV), &lines)
+    }
+
+    /// Scripts take that file to mean that the cluster is up.
+    fn remove_cluster_env(&self) {
+        fs::remove_file(self.path.join(CLUSTER_ENV)).ok();
+    }
+
+    /// Whole or not at all, and with mode 0600, as a temporary file has.
+    fn write_private(&self, path: &Path, text: &str) -> Result<(), LocalError> {
+        let write = || {
+            let mut file = tempfile::NamedTempFile::new_in(&self.path)?;
+            file.write_all(text.as_bytes())?;
+            file.as_file().sync_all()?;
+            file.persist(path).map(drop).map_err(|failed| failed.error)
+        };
+        write().map_err(LocalError::file(path))
+    }
+}
+
+impl Drop for Folder {
+    fn drop(&mut self) {
+        self.remove_cluster_env();
+    }
+}

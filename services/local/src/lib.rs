@@ -1,0 +1,155 @@
+//! A whole cluster on one machine. The gateway and each zone are processes of their own that speak
+//! the real protocols; this only starts, watches and stops them.
+
+mod child;
+mod folder;
+
+use std::{
+    io,
+    net::Ipv4Addr,
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use tokio::{sync::watch, task::JoinSet};
+use tokio_util::sync::CancellationToken;
+use waystone_directory::{Directory, DirectoryError};
+use waystone_net::{ListenError, TlsError, listen_tcp};
+use waystone_proto::CharacterId;
+use waystone_store::{BadUrl, Database, SchemaError, StoreError, open_live_store};
+
+use child::{Child, Life, Role};
+use folder::Folder;
+pub use folder::{CLUSTER_ENV, read_cluster_env, sqlite_urls};
+
+const START_DEADLINE: Duration = Duration::from_secs(60);
+
+pub struct Plan {
+    pub data: PathBuf,
+    /// 0 picks a free one.
+    pub port: u16,
+    /// The world and land of each zone.
+    pub zones: Vec<(String, String)>,
+    pub restart: bool,
+    pub content: Option<PathBuf>,
+    pub database_url: Option<String>,
+    pub redis_url: Option<String>,
+    pub consul: Option<String>,
+    pub consul_token: Option<String>,
+    /// More variables for every child.
+    pub passed_on: Vec<(&'static str, String)>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum LocalError {
+    #[error("cannot use {}: {cause}", path.display())]
+    File { path: PathBuf, cause: io::Error },
+    #[error("another Waystone is running on {}; join it with `waystone play`, or give --data another folder", .0.display())]
+    FolderInUse(PathBuf),
+    #[error(transparent)]
+    Listen(#[from] ListenError),
+    #[error(transparent)]
+    Tls(#[from] TlsError),
+    #[error(transparent)]
+    BadUrl(#[from] BadUrl),
+    #[error(transparent)]
+    Schema(#[from] SchemaError),
+    #[error("cannot reach the live store: {0}")]
+    LiveStore(StoreError),
+    #[error("cannot reach the directory: {0}")]
+    Directory(#[from] DirectoryError),
+    #[error("the {0} could not start")]
+    ChildFailed(String),
+    #[error("the cluster was not up within {START_DEADLINE:?}")]
+    TooSlow,
+    #[error("the {0} did not stop cleanly")]
+    Unclean(String),
+}
+
+impl LocalError {
+    fn file(path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |cause| Self::File { path: path.to_owned(), cause }
+    }
+}
+
+/// Runs until `stop`. Once every land is served, writes `cluster.env` and calls `on_ready` with
+/// the gateway's address.
+pub async fn run(
+    plan: Plan,
+    stop: CancellationToken,
+    on_ready: impl FnOnce(&str),
+) -> Result<(), LocalError> {
+    let folder = Folder::open(&plan.data)?;
+    drop(listen_tcp((Ipv4Addr::LOCALHOST, plan.port).into(), "--port").await?);
+    let mut settings = folder.settings(&plan)?;
+    let directory = check_stores(&plan, &folder).await?;
+
+    let (certificate, key) = folder.gateway_certificate()?;
+    let zones = plan.zones.iter().cloned().map(|(world, land)| Role::Zone { world, land });
+    let mut supervisors = JoinSet::new();
+    let mut lives = Vec::new();
+    let stop = stop.child_token();
+    for role in [Role::Gateway { port: plan.port, certificate, key }].into_iter().chain(zones) {
+        let (life, watched) = watch::channel(Life::Starting);
+        lives.push((role.to_string(), watched));
+        let variables = [&settings[..], &plan.passed_on].concat();
+        supervisors
+            .spawn(Child { role, variables, restart: plan.restart, life }.supervise(stop.clone()));
+    }
+
+    let serving = async {
+        let up = tokio::time::timeout(START_DEADLINE, wait_until_up(&lives, &*directory));
+        let address = up.await.map_err(|_| LocalError::TooSlow)??;
+        settings.push(("WAYSTONE_GATEWAY", address.clone()));
+        folder.write_cluster_env(&settings)?;
+        on_ready(&address);
+        std::future::pending().await
+    };
+    let served = stop.run_until_cancelled(serving).await.unwrap_or(Ok(()));
+    stop.cancel();
+    let stopped: Result<Vec<()>, _> = supervisors.join_all().await.into_iter().collect();
+    served.and(stopped.map(drop))
+}
+
+/// One clear error here is better than the same one from every child, for ever.
+async fn check_stores(
+    plan: &Plan,
+    folder: &Folder,
+) -> Result<std::sync::Arc<dyn Directory>, LocalError> {
+    let (embedded, stand_in) = sqlite_urls(folder.path());
+    let database = Database::open(plan.database_url.as_ref().unwrap_or(&embedded), 1)?;
+    database.migrate().await?;
+    let live = open_live_store(plan.redis_url.as_ref().unwrap_or(&stand_in))?;
+    live.checkpoint(CharacterId(0)).await.map_err(LocalError::LiveStore)?;
+    let directory = waystone_directory::open(
+        plan.consul.as_ref().unwrap_or(&stand_in),
+        plan.consul_token.as_deref(),
+    )?;
+    directory.view(None).await?;
+    Ok(directory)
+}
+
+/// Gives the gateway's address.
+async fn wait_until_up(
+    lives: &[(String, watch::Receiver<Life>)],
+    directory: &dyn Directory,
+) -> Result<String, LocalError> {
+    loop {
+        let listings = directory.view(None).await?.listings;
+        let (mut address, mut up) = (None, 0);
+        for (name, life) in lives {
+            match &*life.borrow() {
+                Life::Ended => return Err(LocalError::ChildFailed(name.clone())),
+                Life::Listening(at) => (address, up) = (Some(at.clone()), up + 1),
+                Life::Running { pid } => {
+                    up += usize::from(listings.iter().any(|zone| zone.pid == *pid))
+                }
+                Life::Starting => {}
+            }
+        }
+        if let Some(address) = address.filter(|_| up == lives.len()) {
+            return Ok(address);
+        }
+        tokio::time::sleep(Duration::from_millis(25)).await;
+    }
+}

@@ -1,0 +1,109 @@
+//! Accounts and their sessions.
+
+use std::time::Duration;
+
+use waystone_proto::Digest;
+
+use super::{Database, new_id};
+use crate::StoreError;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct AccountId(pub(crate) i64);
+
+pub struct Account {
+    pub id: AccountId,
+    pub name: String,
+    pub password_hash: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Login {
+    /// Larger for every later login.
+    pub number: i64,
+    pub account: AccountId,
+}
+
+impl Database {
+    /// `None` if the key is taken.
+    pub async fn create_account(
+        &self,
+        name: &str,
+        key: &str,
+        password_hash: &str,
+    ) -> Result<Option<AccountId>, StoreError> {
+        let id = on_pool!(self, |pool| {
+            sqlx::query_scalar(
+                "INSERT INTO accounts (id, name, name_key, password_hash, created_ms)
+                 VALUES ($1, $2, $3, $4, (SELECT now_ms FROM clock))
+                 ON CONFLICT (name_key) DO NOTHING RETURNING id",
+            )
+            .bind(new_id())
+            .bind(name)
+            .bind(key)
+            .bind(password_hash)
+            .fetch_all(pool)
+            .await
+        })?;
+        Ok(id.into_iter().next().map(AccountId))
+    }
+
+    pub async fn account(&self, key: &str) -> Result<Option<Account>, StoreError> {
+        let row = on_pool!(self, |pool| {
+            sqlx::query_as("SELECT id, name, password_hash FROM accounts WHERE name_key = $1")
+                .bind(key)
+                .fetch_optional(pool)
+                .await
+        })?;
+        Ok(row.map(|(id, name, password_hash)| Account { id: AccountId(id), name, password_hash }))
+    }
+
+    /// Also clears out the account's expired sessions.
+    pub async fn open_session(
+        &self,
+        account: AccountId,
+        token_hash: &Digest,
+        life: Duration,
+    ) -> Result<(), StoreError> {
+        on_pool!(self, |pool| {
+            sqlx::query(
+                "DELETE FROM sessions WHERE account = $1 AND expires_ms <= (SELECT now_ms FROM clock)",
+            )
+            .bind(account.0)
+            .execute(pool)
+            .await?;
+            sqlx::query(
+                "INSERT INTO sessions (token_hash, account, expires_ms)
+                 VALUES ($1, $2, $3 + (SELECT now_ms FROM clock))",
+            )
+            .bind(&token_hash[..])
+            .bind(account.0)
+            .bind(life.as_millis() as i64)
+            .execute(pool)
+            .await
+            .map(drop)
+        })
+    }
+
+    pub async fn session(&self, token_hash: &Digest) -> Result<Option<Login>, StoreError> {
+        let row = on_pool!(self, |pool| {
+            sqlx::query_as(
+                "SELECT login, account FROM sessions
+                 WHERE token_hash = $1 AND expires_ms > (SELECT now_ms FROM clock)",
+            )
+            .bind(&token_hash[..])
+            .fetch_optional(pool)
+            .await
+        })?;
+        Ok(row.map(|(number, account)| Login { number, account: AccountId(account) }))
+    }
+
+    pub async fn close_session(&self, token_hash: &Digest) -> Result<(), StoreError> {
+        on_pool!(self, |pool| {
+            sqlx::query("DELETE FROM sessions WHERE token_hash = $1")
+                .bind(&token_hash[..])
+                .execute(pool)
+                .await
+                .map(drop)
+        })
+    }
+}

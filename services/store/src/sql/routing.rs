@@ -1,0 +1,74 @@
+//! The gateway's part: find where a character is, and issue its ticket.
+
+use waystone_proto::{CharacterId, ZoneId};
+
+use super::{AccountId, Database, World, new_id, worlds};
+use crate::{Issue, StoreError};
+
+const FIND: &str = "SELECT id, epoch, login, land, holder, origin_land FROM characters
+                    WHERE account = $1 AND world = $2";
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Whereabouts {
+    pub character: CharacterId,
+    pub epoch: i64,
+    /// The newest login that was ever routed to this character.
+    pub login: i64,
+    pub land: String,
+    pub holder: Option<ZoneId>,
+    /// Set from the start of a trip until its arrival.
+    pub origin_land: Option<String>,
+}
+
+impl Database {
+    /// An account's character in a world, which is made if this is its first visit.
+    pub async fn whereabouts(
+        &self,
+        account: AccountId,
+        world: &World,
+    ) -> Result<Whereabouts, StoreError> {
+        let world_key = worlds::key(&world.name);
+        let (id, epoch, login, land, holder, origin_land): (_, _, _, _, Option<String>, _) =
+            on_pool!(self, |pool| {
+                let find = || sqlx::query_as(FIND).bind(account.0).bind(&world_key);
+                if let Some(row) = find().fetch_optional(pool).await? {
+                    return Ok(row);
+                }
+                sqlx::query(
+                    "INSERT INTO characters (id, account, world, land) VALUES ($1, $2, $3, $4)
+                     ON CONFLICT (account, world) DO NOTHING",
+                )
+                .bind(new_id())
+                .bind(account.0)
+                .bind(&world_key)
+                .bind(world.first_land())
+                .execute(pool)
+                .await?;
+                find().fetch_one(pool).await
+            })?;
+        let holder = holder.as_deref().map(ZoneId::from);
+        Ok(Whereabouts { character: CharacterId(id), epoch, login, land, holder, origin_land })
+    }
+
+    /// False if the epoch has moved or a newer login has come since the row was read.
+    #[tracing::instrument(name = "sql.issue", skip_all)]
+    pub async fn issue(&self, issue: &Issue) -> Result<bool, StoreError> {
+        on_pool!(self, |pool| {
+            sqlx::query(
+                "UPDATE characters
+                 SET login = $3, ticket_hash = $4, ticket_zone = $5,
+                     ticket_expires_ms = $6 + (SELECT now_ms FROM clock)
+                 WHERE id = $1 AND epoch = $2 AND login <= $3",
+            )
+            .bind(issue.character.0)
+            .bind(issue.epoch)
+            .bind(issue.login)
+            .bind(&issue.ticket_hash[..])
+            .bind(issue.zone.as_str())
+            .bind(issue.life.as_millis() as i64)
+            .execute(pool)
+            .await
+            .map(|done| done.rows_affected() == 1)
+        })
+    }
+}

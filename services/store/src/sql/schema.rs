@@ -1,0 +1,112 @@
+//! Migrations, and whether this release can use the schema that it finds.
+
+use std::time::Duration;
+
+use sqlx::{
+    ConnectOptions, Connection,
+    migrate::{MigrateError, Migrator},
+};
+
+use super::{DEADLINE, Database, Pool};
+use crate::{StoreError, within};
+
+const RETRY: Duration = Duration::from_secs(2);
+const VERSIONS: &str = "SELECT (SELECT max(version) FROM _sqlx_migrations WHERE success),
+                               (SELECT max(oldest_server) FROM compatibility)";
+
+#[derive(Debug, thiserror::Error)]
+pub enum SchemaError {
+    #[error("cannot reach the database at {url}: {cause}")]
+    Unreachable { url: String, cause: StoreError },
+    #[error(
+        "the database has schema {found} and this release needs {needed}: run `waystone migrate`"
+    )]
+    Behind { found: i64, needed: i64 },
+    #[error(
+        "the database belongs to a newer release: it needs servers that know schema {needs}, and \
+         this one knows {known}; upgrade Waystone"
+    )]
+    TooNew { needs: i64, known: i64 },
+    #[error("cannot migrate the database: {0}")]
+    Migration(#[from] MigrateError),
+}
+
+impl Database {
+    /// Applies the migrations that are missing, and returns the schema's version.
+    pub async fn migrate(&self) -> Result<i64, SchemaError> {
+        if let Pool::Sqlite(pool) = &self.pool {
+            let options = (*pool.connect_options()).clone().create_if_missing(true);
+            let create = async { options.connect().await?.close().await };
+            within(DEADLINE, create).await.map_err(|cause| self.unreachable(cause))?;
+        }
+        match self.check_schema().await {
+            Err(SchemaError::Behind { .. }) => {}
+            settled => return settled,
+        }
+        // A connection of its own, free of the pool's statement timeout.
+        let lost = |error: sqlx::Error| self.unreachable(error.into());
+        match &self.pool {
+            Pool::Postgres(pool) => {
+                let mut connection = pool.connect_options().connect().await.map_err(lost)?;
+                self.migrator().run_direct(None, &mut connection, false).await?;
+            }
+            Pool::Sqlite(pool) => {
+                let mut connection = pool.connect_options().connect().await.map_err(lost)?;
+                self.migrator().run_direct(None, &mut connection, false).await?;
+            }
+        }
+        self.check_schema().await
+    }
+
+    /// The schema's version, if this release can use it. A newer one may do.
+    pub async fn check_schema(&self) -> Result<i64, SchemaError> {
+        // Not through the pool, which would hide why a connection fails behind its own timeout.
+        let versions = on_pool!(self, |pool| {
+            let mut connection = pool.connect_options().connect().await?;
+            let versions = sqlx::query_as(VERSIONS).fetch_one(&mut connection).await;
+            connection.close().await?;
+            versions.or_else(|error| if is_missing_table(&error) { Ok((0, 0)) } else { Err(error) })
+        });
+        let (found, needs): (i64, i64) = versions.map_err(|cause| self.unreachable(cause))?;
+        let known = self.migrator().iter().map(|migration| migration.version).max().unwrap_or(0);
+        if needs > known {
+            Err(SchemaError::TooNew { needs, known })
+        } else if found < known {
+            Err(SchemaError::Behind { found, needed: known })
+        } else {
+            Ok(found)
+        }
+    }
+
+    /// For servers, which may start before their database or its migration. Gives up only on what
+    /// waiting cannot cure.
+    pub async fn wait_until_usable(&self) -> Result<(), SchemaError> {
+        loop {
+            match self.check_schema().await {
+                Ok(_) => return Ok(()),
+                Err(error @ SchemaError::TooNew { .. }) => return Err(error),
+                Err(error) => tracing::warn!("{error}; trying again"),
+            }
+            tokio::time::sleep(RETRY).await;
+        }
+    }
+
+    fn migrator(&self) -> Migrator {
+        match self.pool {
+            Pool::Postgres(_) => sqlx::migrate!("../../migrations/postgres"),
+            Pool::Sqlite(_) => sqlx::migrate!("../../migrations/sqlite"),
+        }
+    }
+
+    fn unreachable(&self, cause: StoreError) -> SchemaError {
+        SchemaError::Unreachable { url: self.shown_url.clone(), cause }
+    }
+}
+
+fn is_missing_table(error: &sqlx::Error) -> bool {
+    const POSTGRES_UNDEFINED_TABLE: &str = "42P01";
+    error.as_database_error().is_some_and(|error| {
+        error.code().as_deref() == Some(POSTGRES_UNDEFINED_TABLE)
+            || error.message().starts_with("no such table")
+    })
+}

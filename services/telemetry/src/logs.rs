@@ -1,0 +1,78 @@
+use std::{
+    fmt,
+    io::{self, IsTerminal},
+    str::FromStr,
+};
+
+use tracing::{Event, Subscriber};
+use tracing_subscriber::{
+    EnvFilter, Layer, Registry,
+    filter::ParseError,
+    fmt::{FmtContext, FormatEvent, FormatFields, format::Writer},
+    registry::LookupSpan,
+};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum LogFormat {
+    Text,
+    Json,
+}
+
+impl FromStr for LogFormat {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text.to_lowercase().as_str() {
+            "text" => Ok(Self::Text),
+            "json" => Ok(Self::Json),
+            _ => Err("the formats are text and json"),
+        }
+    }
+}
+
+/// What goes to standard error.
+pub struct Logs {
+    pub filter: String,
+    pub format: LogFormat,
+    /// Starts each line of text, as a cluster on one machine shares one terminal.
+    pub process: String,
+}
+
+impl Logs {
+    pub(crate) fn layer(&self) -> Result<impl Layer<Registry> + use<>, ParseError> {
+        // A supervisor that has died leaves a broken pipe, and that must not stop the last saves.
+        let layer =
+            tracing_subscriber::fmt::layer().with_writer(io::stderr).log_internal_errors(false);
+        let layer = match self.format {
+            LogFormat::Json => layer.json().flatten_event(true).with_span_list(false).boxed(),
+            LogFormat::Text => layer
+                .with_ansi(io::stderr().is_terminal())
+                .with_target(false)
+                .map_event_format(|line| Labelled { process: self.process.clone(), line })
+                .boxed(),
+        };
+        Ok(layer.with_filter(EnvFilter::try_new(&self.filter)?))
+    }
+}
+
+struct Labelled<F> {
+    process: String,
+    line: F,
+}
+
+impl<S, N, F> FormatEvent<S, N> for Labelled<F>
+where
+    S: Subscriber + for<'a> LookupSpan<'a>,
+    N: for<'a> FormatFields<'a> + 'static,
+    F: FormatEvent<S, N>,
+{
+    fn format_event(
+        &self,
+        context: &FmtContext<'_, S, N>,
+        mut writer: Writer<'_>,
+        event: &Event<'_>,
+    ) -> fmt::Result {
+        write!(writer, "{:<14} ", self.process)?;
+        self.line.format_event(context, writer, event)
+    }
+}

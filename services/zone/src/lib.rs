@@ -1,0 +1,9 @@
+//! One land of one world.
+//!
+//! [`machine`] makes every decision: it takes events and the time, and gives back actions. The
+//! shell round it owns the sockets, the stores and the clock, and decides nothing.
+
+pub mod machine;
+mod shell;
+
+pub use shell::{Listeners, Settings, Stores, ZoneError, run};

@@ -1,0 +1,146 @@
+//! A connection's life: hello, then perhaps a ticket, then play.
+
+use std::time::{Duration, Instant};
+
+use waystone_proto::{
+    CharacterId, CloseReason, PROTOCOL,
+    limits::MAX_DATAGRAM_BYTES,
+    v1::{Greeting, Hello, Inputs, to_client, to_zone::Message},
+};
+
+use super::{Action, ConnectionId, Presence, Zone};
+
+const HELLO_DEADLINE: Duration = Duration::from_secs(5);
+/// Long, because a client dials ahead whenever it is near a gate.
+const TICKET_DEADLINE: Duration = Duration::from_secs(60);
+
+pub(super) enum Connection {
+    Opened {
+        deadline: Instant,
+    },
+    Greeted {
+        deadline: Instant,
+    },
+    Claiming {
+        character: CharacterId,
+        held: Inputs,
+        deadline: Instant,
+    },
+    Playing(CharacterId),
+    /// The client has its next ticket and should hang up. If we did, the ticket might be lost.
+    Departed {
+        deadline: Instant,
+    },
+}
+
+impl Connection {
+    fn overdue(&self, now: Instant) -> Option<CloseReason> {
+        let (deadline, reason) = match *self {
+            Self::Opened { deadline } | Self::Greeted { deadline } => {
+                (deadline, CloseReason::TooSlow)
+            }
+            Self::Claiming { deadline, .. } => (deadline, CloseReason::DatabaseDown),
+            Self::Departed { deadline } => (deadline, CloseReason::Done),
+            Self::Playing(_) => return None,
+        };
+        (now >= deadline).then_some(reason)
+    }
+}
+
+impl Zone {
+    pub(super) fn on_connected(&mut self, id: ConnectionId) {
+        self.connections.insert(id, Connection::Opened { deadline: self.now + HELLO_DEADLINE });
+        if self.stopping {
+            self.close(id, CloseReason::ZoneStopping);
+        }
+    }
+
+    pub(super) fn on_message(&mut self, id: ConnectionId, message: Message) {
+        match (self.connections.get(&id), message) {
+            (None | Some(Connection::Departed { .. }), _) => {}
+            (Some(Connection::Opened { .. }), Message::Hello(hello)) => self.greet(id, &hello),
+            (Some(Connection::Greeted { .. }), Message::Join(join)) => self.on_join(id, join),
+            (Some(&Connection::Playing(character)), Message::Ready(_)) => self.on_ready(character),
+            (Some(&Connection::Playing(character)), Message::Leave(_)) => {
+                self.leave(character, CloseReason::LoggedOut);
+            }
+            _ => self.close(id, CloseReason::Nonsense),
+        }
+    }
+
+    pub(super) fn on_inputs(&mut self, id: ConnectionId, inputs: &Inputs, datagram_limit: usize) {
+        if let Some(Connection::Playing(character)) = self.connections.get(&id)
+            && let Some(player) = self.players.get_mut(character)
+            && let Some(client) = &mut player.client
+        {
+            client.datagram_limit = datagram_limit.min(MAX_DATAGRAM_BYTES);
+            player.inputs.receive(inputs);
+        }
+    }
+
+    pub(super) fn on_disconnected(&mut self, id: ConnectionId) {
+        match self.connections.remove(&id) {
+            Some(Connection::Claiming { character, .. }) => self.withdraw_ticket(character, id),
+            Some(Connection::Playing(character)) => {
+                let Some(player) = self.players.get_mut(&character) else { return };
+                let was_theirs = player.client.take_if(|client| client.connection == id).is_some();
+                if was_theirs && !player.presence.is_frozen() {
+                    let lingering = player.at_rest(self.now);
+                    self.set_presence(character, lingering);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn close(&mut self, id: ConnectionId, reason: CloseReason) {
+        if self.connections.contains_key(&id) {
+            self.actions.push_back(Action::Close(id, reason));
+            self.on_disconnected(id);
+        }
+    }
+
+    pub(super) fn close_overdue(&mut self) {
+        let now = self.now;
+        self.close_each(|connection| connection.overdue(now));
+    }
+
+    /// Those who have yet to get a body.
+    pub(super) fn close_visitors(&mut self, reason: CloseReason) {
+        self.close_each(|connection| match connection {
+            Connection::Playing(_) | Connection::Departed { .. } => None,
+            _ => Some(reason),
+        });
+    }
+
+    fn close_each(&mut self, reason: impl Fn(&Connection) -> Option<CloseReason>) {
+        let doomed = self.connections.iter().filter_map(|(id, state)| Some((*id, reason(state)?)));
+        for (id, reason) in doomed.collect::<Vec<_>>() {
+            self.close(id, reason);
+        }
+    }
+
+    fn greet(&mut self, id: ConnectionId, hello: &Hello) {
+        if hello.protocol != PROTOCOL {
+            return self.close(id, CloseReason::Incompatible);
+        }
+        let land = self.realm.land();
+        let differs = hello.content_digest != land.content.digest();
+        let greeting = Greeting {
+            world: self.charter.world.clone(),
+            land: land.name().to_owned(),
+            world_seed: self.charter.world_seed,
+            content: if differs { land.content.encoded().to_vec() } else { Vec::new() },
+        };
+        self.actions.push_back(Action::Send(id, to_client::Message::Greeting(greeting)));
+        self.connections.insert(id, Connection::Greeted { deadline: self.now + TICKET_DEADLINE });
+    }
+
+    fn on_ready(&mut self, character: CharacterId) {
+        if let Some(player) = self.players.get_mut(&character)
+            && let Presence::Arriving { .. } = player.presence
+        {
+            player.presence = Presence::Playing;
+        }
+    }
+}

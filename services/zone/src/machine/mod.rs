@@ -1,0 +1,172 @@
+//! The zone's decisions, with no socket, store or clock.
+
+mod admission;
+mod connections;
+mod inputs;
+mod interest;
+mod io;
+mod player;
+mod saving;
+#[cfg(test)]
+mod tests;
+mod tick;
+mod travel;
+
+use std::{collections::VecDeque, sync::Arc, time::Instant};
+
+use rand::rngs::StdRng;
+use rustc_hash::FxHashMap;
+use waystone_game::{Land, Realm};
+use waystone_proto::{
+    CharacterId, CloseReason, ZoneId,
+    v1::{PlayerSummary, StatusResponse, to_client},
+};
+
+use admission::Seat;
+use connections::Connection;
+use interest::Interest;
+pub use io::{Action, ConnectionId, Event, Note, TripOutcome, Unknown};
+use player::{Player, Presence};
+use saving::Pending;
+
+pub struct Charter {
+    pub id: ZoneId,
+    pub world: String,
+    pub world_seed: u64,
+    pub capacity: u32,
+}
+
+pub struct Zone {
+    charter: Charter,
+    realm: Realm,
+    interest: Interest,
+
+    connections: FxHashMap<ConnectionId, Connection>,
+    seats: FxHashMap<CharacterId, Seat>,
+    players: FxHashMap<CharacterId, Player>,
+    /// The one write that each character may have under way.
+    writes: FxHashMap<CharacterId, Pending>,
+    checkpoint_under_way: bool,
+    stopping: bool,
+
+    now: Instant,
+    tick: u32,
+    /// Tickets come from here, so outside tests it must be seeded by the system.
+    rng: StdRng,
+    actions: VecDeque<Action>,
+}
+
+impl Zone {
+    pub fn new(charter: Charter, land: Arc<Land>, rng: StdRng, now: Instant) -> Self {
+        Self {
+            charter,
+            realm: Realm::new(land),
+            interest: Interest::default(),
+            connections: FxHashMap::default(),
+            seats: FxHashMap::default(),
+            players: FxHashMap::default(),
+            writes: FxHashMap::default(),
+            checkpoint_under_way: false,
+            stopping: false,
+            now,
+            tick: 0,
+            rng,
+            actions: VecDeque::new(),
+        }
+    }
+
+    pub fn handle(&mut self, event: Event, now: Instant) {
+        self.now = now;
+        match event {
+            Event::Connected(connection) => self.on_connected(connection),
+            Event::Message(connection, message) => self.on_message(connection, message),
+            Event::Inputs(connection, inputs, limit) => self.on_inputs(connection, &inputs, limit),
+            Event::Disconnected(connection) => self.on_disconnected(connection),
+            Event::Scouted(character, zone) => self.on_scouted(character, zone),
+            Event::Seated(ticket, seat) => self.on_seated(ticket, seat),
+            Event::Claimed(character, result) => self.on_claimed(character, result),
+            Event::Saved(batch, result) => self.on_saved(&batch, result),
+            Event::Released(character, result) => self.on_released(character, result),
+            Event::Checkpointed(result) => self.on_checkpointed(result),
+            Event::Stop => self.stop(),
+        }
+    }
+
+    pub fn poll_action(&mut self) -> Option<Action> {
+        self.actions.pop_front()
+    }
+
+    pub fn status(&self) -> StatusResponse {
+        let waiting = self.seats.keys().filter(|character| !self.players.contains_key(character));
+        StatusResponse {
+            players: self.players.len() as u32,
+            seats: waiting.count() as u32,
+            capacity: self.charter.capacity,
+            taking_players: !self.stopping,
+        }
+    }
+
+    pub fn players(&self) -> Vec<PlayerSummary> {
+        let summary = |(character, player): (&CharacterId, &Player)| {
+            let unit = &self.realm[player.unit];
+            PlayerSummary {
+                character: character.0,
+                name: unit.name.clone(),
+                place: Some(unit.body.place()),
+                epoch: player.stamp.epoch,
+                state: player.presence.name().to_owned(),
+            }
+        };
+        self.players.iter().map(summary).collect()
+    }
+
+    /// Told to stop, and holding nobody.
+    pub fn is_finished(&self) -> bool {
+        self.stopping && self.players.is_empty() && self.writes.is_empty()
+    }
+
+    fn stop(&mut self) {
+        self.stopping = true;
+        self.seats.clear();
+        self.close_visitors(CloseReason::ZoneStopping);
+        for character in self.characters() {
+            self.leave(character, CloseReason::ZoneStopping);
+        }
+    }
+
+    /// Starts to release a player. One whose trip is being saved is already on their way out.
+    fn leave(&mut self, character: CharacterId, reason: CloseReason) {
+        if self.players.get(&character).is_some_and(|player| !player.presence.is_frozen()) {
+            self.set_presence(character, Presence::Leaving(reason));
+            self.write_next(character);
+        }
+    }
+
+    /// Takes a body out of the land. The row is no longer this zone's to write.
+    fn remove_player(&mut self, character: CharacterId, reason: CloseReason) {
+        self.end_trip(character, TripOutcome::Interrupted);
+        let Some(player) = self.players.remove(&character) else { return };
+        self.realm.remove(player.unit);
+        if let Some(client) = player.client {
+            self.close(client.connection, reason);
+        }
+    }
+
+    fn set_presence(&mut self, character: CharacterId, presence: Presence) {
+        self.end_trip(character, TripOutcome::Interrupted);
+        if let Some(player) = self.players.get_mut(&character) {
+            player.presence = presence;
+        }
+    }
+
+    fn tell(&mut self, character: CharacterId, message: to_client::Message) {
+        if let Some(client) = self.players.get(&character).and_then(|player| player.client.as_ref())
+        {
+            self.actions.push_back(Action::Send(client.connection, message));
+        }
+    }
+
+    fn characters(&self) -> Vec<CharacterId> {
+        self.players.keys().copied().collect()
+    }
+}

@@ -1,0 +1,193 @@
+//! Writes to SQL and the live store.
+//!
+//! A character has one SQL write under way at a time. One that gets no answer is repeated, exactly
+//! as it was, before any other: it may still commit, and no read can say that it will not.
+
+use std::time::{Duration, Instant};
+
+use waystone_proto::{
+    CharacterId, CloseReason,
+    v1::{CharacterState, ShutReason},
+};
+use waystone_store::{Checkpoint, Claim, Release, Released, Save, Trip};
+use waystone_telemetry::propagation::TraceParent;
+
+use super::{Action, ConnectionId, Note, Presence, Unknown, Zone};
+
+const REPEAT_AFTER: Duration = Duration::from_millis(500);
+
+pub(super) enum Write {
+    Claim { claim: Claim, connection: ConnectionId, trace: TraceParent },
+    Save(Save),
+    Release(Release),
+}
+
+pub(super) struct Pending {
+    write: Write,
+    /// `None` while a try is under way.
+    repeat_at: Option<Instant>,
+}
+
+impl Zone {
+    /// Starts the claim or release that a character is waiting for, if its turn has come.
+    pub(super) fn write_next(&mut self, character: CharacterId) {
+        if !self.writes.contains_key(&character)
+            && let Some(write) =
+                self.wanted_claim(character).or_else(|| self.wanted_release(character))
+        {
+            self.start([(character, write)]);
+        }
+    }
+
+    /// Unchanged characters go too, to have their epochs checked, so that no stale body lingers.
+    pub(super) fn save_all(&mut self) {
+        let idle = self.players.iter_mut().filter(|(id, _)| !self.writes.contains_key(id));
+        let saves = idle.map(|(&character, player)| {
+            let state = Some(self.realm[player.unit].saved_state())
+                .filter(|s| player.saved.as_ref() != Some(s));
+            (character, Write::Save(Save { character, stamp: player.next_stamp(), state }))
+        });
+        let saves: Vec<_> = saves.collect();
+        self.start(saves);
+    }
+
+    pub(super) fn on_saved(
+        &mut self,
+        batch: &[CharacterId],
+        result: Result<Vec<CharacterId>, Unknown>,
+    ) {
+        let Ok(fenced) = result else {
+            return batch.iter().for_each(|character| self.repeat_later(*character));
+        };
+        for &character in batch {
+            let write = self.settle(character);
+            if fenced.contains(&character) {
+                self.on_fenced(character);
+            } else if let Some(Write::Save(Save { state: Some(state), .. })) = write
+                && let Some(player) = self.players.get_mut(&character)
+            {
+                player.saved = Some(state);
+            }
+            self.write_next(character);
+        }
+    }
+
+    pub(super) fn on_released(
+        &mut self,
+        character: CharacterId,
+        result: Result<Released, Unknown>,
+    ) {
+        let Ok(released) = result else { return self.repeat_later(character) };
+        self.settle(character);
+        match (released, self.players.get(&character).map(|player| &player.presence)) {
+            (Released::Done, Some(&Presence::Leaving(reason))) => {
+                self.remove_player(character, reason)
+            }
+            (Released::Done, _) => self.depart(character),
+            (Released::Cancelled, _) => self.shut_gate(character, ShutReason::CannotSave),
+            (Released::Fenced, _) => self.on_fenced(character),
+        }
+        self.write_next(character);
+    }
+
+    /// SQL has stayed away, and nobody should stay frozen for it. A release that got no answer is
+    /// settled by a newer save: if that succeeds the release never can, and if it is fenced then
+    /// the release committed, and the client resumes from it through the gateway.
+    pub(super) fn give_up_departure(&mut self, character: CharacterId) {
+        if let Some(Pending { write: write @ Write::Release(_), repeat_at }) =
+            self.writes.get_mut(&character)
+            && let Some(player) = self.players.get_mut(&character)
+        {
+            if repeat_at.is_none() {
+                return;
+            }
+            let state = Some(self.realm[player.unit].saved_state());
+            *write = Write::Save(Save { character, stamp: player.next_stamp(), state });
+        }
+        self.shut_gate(character, ShutReason::CannotSave);
+    }
+
+    pub(super) fn repeat_later(&mut self, character: CharacterId) {
+        if let Some(pending) = self.writes.get_mut(&character) {
+            pending.repeat_at = Some(self.now + REPEAT_AFTER);
+        }
+    }
+
+    pub(super) fn repeat_due_writes(&mut self) {
+        let due =
+            self.writes.extract_if(|_, pending| pending.repeat_at.is_some_and(|at| at <= self.now));
+        let due: Vec<_> = due.map(|(character, pending)| (character, pending.write)).collect();
+        self.start(due);
+    }
+
+    pub(super) fn settle(&mut self, character: CharacterId) -> Option<Write> {
+        self.writes.remove(&character).map(|pending| pending.write)
+    }
+
+    pub(super) fn checkpoint_changed(&mut self) {
+        if self.checkpoint_under_way {
+            return;
+        }
+        let mut batch = Vec::new();
+        for (&character, player) in &mut self.players {
+            let state = self.realm[player.unit].saved_state();
+            if player.checkpointed.as_ref() != Some(&state) {
+                player.checkpointed = Some(state.clone());
+                batch.push((character, Checkpoint { stamp: player.next_stamp(), state }));
+            }
+        }
+        if !batch.is_empty() {
+            self.checkpoint_under_way = true;
+            self.actions.push_back(Action::Checkpoint(batch));
+        }
+    }
+
+    pub(super) fn on_checkpointed(&mut self, result: Result<(), Unknown>) {
+        self.checkpoint_under_way = false;
+        if result.is_err() {
+            self.players.values_mut().for_each(|player| player.checkpointed = None);
+        }
+    }
+
+    fn wanted_release(&mut self, character: CharacterId) -> Option<Write> {
+        let player = self.players.get_mut(&character)?;
+        let state = self.realm[player.unit].saved_state();
+        let (state, trip) = match &player.presence {
+            Presence::Leaving(_) => (state, None),
+            Presence::Departing { trip, to, .. } => (
+                CharacterState { place: Some(trip.arrival.place()), ..state },
+                Some(Trip {
+                    land: trip.land.clone(),
+                    zone: to.zone.as_str().into(),
+                    ticket_hash: trip.ticket.hash(),
+                    origin: trip.origin.place(),
+                }),
+            ),
+            _ => return None,
+        };
+        Some(Write::Release(Release { character, stamp: player.next_stamp(), state, trip }))
+    }
+
+    /// Saves go out together, as one batch.
+    fn start(&mut self, writes: impl IntoIterator<Item = (CharacterId, Write)>) {
+        let mut batch = Vec::new();
+        for (character, write) in writes {
+            match &write {
+                Write::Save(save) => batch.push(save.clone()),
+                Write::Release(release) => self.actions.push_back(Action::Release(release.clone())),
+                Write::Claim { claim, trace, .. } => {
+                    self.actions.push_back(Action::Claim(claim.clone(), trace.clone()));
+                }
+            }
+            self.writes.insert(character, Pending { write, repeat_at: None });
+        }
+        if !batch.is_empty() {
+            self.actions.push_back(Action::Save(batch));
+        }
+    }
+
+    fn on_fenced(&mut self, character: CharacterId) {
+        self.actions.push_back(Action::Note(Note::Fenced(character)));
+        self.remove_player(character, CloseReason::Moved);
+    }
+}

@@ -1,0 +1,180 @@
+//! The machine in virtual time. Each test plays the clients and the stores.
+
+use std::{sync::LazyLock, time::Duration};
+
+use rand::SeedableRng;
+use waystone_game::{Body, Content, Vec2};
+use waystone_proto::{
+    Gait, Input, PROTOCOL, Ticket, Yaw,
+    limits::{MAX_DATAGRAM_BYTES, TICK, TICKET_LIFE},
+    snapshot,
+    v1::{to_client::Message as ToClient, to_zone::Message as ToZone, *},
+};
+use waystone_store::{Claim, Claimed, Release, Released, Save};
+
+use super::*;
+
+const ALICE: CharacterId = CharacterId(1);
+const FIRST: ConnectionId = ConnectionId(1);
+const SECOND: ConnectionId = ConnectionId(2);
+const NORTH: Input = Input { gait: Gait::Run, yaw: Yaw::NORTH };
+
+static MEADOWS: LazyLock<Arc<Land>> =
+    LazyLock::new(|| Arc::new(Land::build(Content::built_in(), "Meadows", 1101).unwrap()));
+
+/// Removes and returns what the actions that match give.
+macro_rules! taken {
+    ($rig:expr, $pattern:pat => $value:expr) => {{
+        let mut found = Vec::new();
+        for action in std::mem::take(&mut $rig.zone.actions) {
+            match action {
+                $pattern => found.push($value),
+                other => $rig.zone.actions.push_back(other),
+            }
+        }
+        found
+    }};
+}
+
+#[track_caller]
+fn only<T>(mut found: Vec<T>) -> T {
+    assert_eq!(found.len(), 1);
+    found.remove(0)
+}
+
+struct Rig {
+    zone: Zone,
+    now: Instant,
+    inputs_sent: u32,
+}
+
+impl Rig {
+    fn new(capacity: u32) -> Self {
+        let charter =
+            Charter { id: "here".into(), world: "Ember".into(), world_seed: 1101, capacity };
+        let now = Instant::now();
+        Self {
+            zone: Zone::new(charter, MEADOWS.clone(), StdRng::seed_from_u64(1), now),
+            now,
+            inputs_sent: 0,
+        }
+    }
+
+    fn with_alice_at(x: f32, z: f32) -> Self {
+        let mut rig = Self::new(10);
+        rig.enter(ALICE, FIRST, 1, Vec2::new(x, z));
+        rig
+    }
+
+    /// Alice has run into the gate, and a seat has been asked for.
+    fn with_alice_in_the_gate() -> (Self, Ticket) {
+        let mut rig = Self::with_alice_at(0.0, -8.0);
+        rig.run_north(7);
+        let ticket = only(taken!(rig, Action::Seat { ticket, .. } => ticket));
+        (rig, ticket)
+    }
+
+    fn with_alice_frozen() -> (Self, Release) {
+        let (mut rig, ticket) = Self::with_alice_in_the_gate();
+        rig.handle(Event::Seated(ticket, Ok(ashlands())));
+        let release = only(rig.releases());
+        (rig, release)
+    }
+
+    fn handle(&mut self, event: Event) {
+        self.zone.handle(event, self.now);
+    }
+
+    fn reserve(&mut self, character: CharacterId, secret: u8) -> (Ticket, Seating) {
+        let ticket = Ticket::new(character, [secret; 24]);
+        (ticket, self.zone.reserve(character, ticket.hash(), Default::default(), self.now))
+    }
+
+    fn present(&mut self, id: ConnectionId, ticket: Ticket) {
+        let hello = Hello { protocol: PROTOCOL, content_digest: MEADOWS.content.digest().to_vec() };
+        self.handle(Event::Connected(id));
+        self.handle(Event::Message(id, ToZone::Hello(hello)));
+        self.handle(Event::Message(
+            id,
+            ToZone::Join(Join { ticket: ticket.to_bytes(), inputs: None }),
+        ));
+    }
+
+    fn grant(&mut self, character: CharacterId, epoch: i64, at: Vec2) {
+        let state = CharacterState {
+            place: Some(Body::standing(at, Yaw::NORTH).place()),
+            ..Default::default()
+        };
+        let name = format!("player{}", character.0);
+        self.handle(Event::Claimed(character, Ok(Some(Claimed { epoch, name, state }))));
+    }
+
+    fn enter(&mut self, character: CharacterId, id: ConnectionId, epoch: i64, at: Vec2) {
+        let (ticket, _) = self.reserve(character, epoch as u8);
+        self.present(id, ticket);
+        only(self.claims());
+        self.grant(character, epoch, at);
+        self.handle(Event::Message(id, ToZone::Ready(Ready {})));
+    }
+
+    fn wait(&mut self, time: Duration) {
+        for _ in 0..time.as_millis() / TICK.as_millis() {
+            self.now += TICK;
+            self.zone.tick(self.now, Duration::ZERO);
+        }
+    }
+
+    fn run_north(&mut self, ticks: u32) {
+        for _ in 0..ticks {
+            self.send_north();
+            self.wait(TICK);
+        }
+    }
+
+    fn send_north(&mut self) {
+        self.inputs_sent += 1;
+        let inputs = Inputs { newest: self.inputs_sent, packed: vec![NORTH.pack()] };
+        self.handle(Event::Inputs(FIRST, inputs, 1200));
+    }
+
+    fn alice(&self) -> Option<PlayerSummary> {
+        self.zone.players().into_iter().find(|player| player.character == ALICE.0)
+    }
+
+    fn alice_z(&self) -> f32 {
+        self.alice().unwrap().place.unwrap().z
+    }
+
+    fn claims(&mut self) -> Vec<Claim> {
+        taken!(self, Action::Claim(claim, _) => claim)
+    }
+
+    fn saves(&mut self) -> Vec<Save> {
+        taken!(self, Action::Save(batch) => batch).concat()
+    }
+
+    fn releases(&mut self) -> Vec<Release> {
+        taken!(self, Action::Release(release) => release)
+    }
+
+    fn closed(&mut self) -> Vec<(ConnectionId, CloseReason)> {
+        taken!(self, Action::Close(id, reason) => (id, reason))
+    }
+
+    fn shut_gates(&mut self) -> Vec<ShutReason> {
+        taken!(self, Action::Send(_, ToClient::GateShut(shut)) => shut.reason())
+    }
+}
+
+fn ashlands() -> ZoneAddress {
+    ZoneAddress { zone: "there".into(), land: "Ashlands".into(), ..Default::default() }
+}
+
+fn seconds(count: u64) -> Duration {
+    Duration::from_secs(count)
+}
+
+mod admission;
+mod saving;
+mod seeing;
+mod travel;

@@ -1,0 +1,97 @@
+//! One twentieth of a second.
+
+use std::time::{Duration, Instant};
+
+use waystone_directory::HEARTBEAT;
+use waystone_proto::{
+    CharacterId, CloseReason,
+    limits::TICK,
+    v1::{OwnState, SnapshotHead, to_client},
+};
+
+use super::{Action, Presence, Zone};
+
+const CHECKPOINT_EVERY: Duration = Duration::from_secs(1);
+const SAVE_EVERY: Duration = Duration::from_secs(5);
+
+impl Zone {
+    /// `last_cost` is how long the previous tick took, which clients are told.
+    pub fn tick(&mut self, now: Instant, last_cost: Duration) {
+        self.now = now;
+        if self.every(HEARTBEAT) {
+            self.actions.push_back(Action::Heartbeat);
+        }
+        self.tick = self.tick.wrapping_add(1);
+
+        self.apply_inputs();
+        for character in self.characters() {
+            self.watch_gates(character);
+            self.keep_deadlines(character);
+        }
+        self.send_snapshots(last_cost);
+
+        self.close_overdue();
+        self.seats.retain(|_, seat| seat.expires > now);
+        self.repeat_due_writes();
+        if self.every(CHECKPOINT_EVERY) {
+            self.checkpoint_changed();
+        }
+        if self.every(SAVE_EVERY) {
+            self.save_all();
+        }
+    }
+
+    fn every(&self, period: Duration) -> bool {
+        self.tick.is_multiple_of((period.as_millis() / TICK.as_millis()) as u32)
+    }
+
+    fn apply_inputs(&mut self) {
+        for player in self.players.values_mut().filter(|player| !player.presence.is_frozen()) {
+            for input in player.inputs.take_due() {
+                self.realm.step(player.unit, input);
+            }
+        }
+    }
+
+    fn keep_deadlines(&mut self, character: CharacterId) {
+        match self.players.get(&character).map(|player| &player.presence) {
+            Some(&Presence::Arriving { deadline }) if self.now >= deadline => {
+                self.leave(character, CloseReason::TooSlow);
+            }
+            Some(&Presence::Lingering { until }) if self.now >= until => {
+                self.leave(character, CloseReason::Done);
+            }
+            Some(&Presence::Departing { deadline, .. }) if self.now >= deadline => {
+                self.give_up_departure(character);
+            }
+            _ => {}
+        }
+    }
+
+    /// Even the frozen get one, so that a client can take silence to mean that we are gone.
+    fn send_snapshots(&mut self, last_cost: Duration) {
+        self.interest.survey(&self.realm);
+        for player in self.players.values_mut() {
+            let Some(client) = &mut player.client else { continue };
+            let unit = &self.realm[player.unit];
+            let head = SnapshotHead {
+                tick: self.tick,
+                input_ack: player.inputs.acknowledged(),
+                tick_cost_us: last_cost.as_micros().try_into().unwrap_or(u32::MAX),
+                own: Some(OwnState { frozen: player.presence.is_frozen(), ..unit.own_state() }),
+            };
+            let (snapshot, sightings) = self.interest.look(
+                &self.realm,
+                unit,
+                &mut client.view,
+                &head,
+                client.datagram_limit,
+            );
+            if let Some(sightings) = sightings {
+                let message = to_client::Message::Sightings(sightings);
+                self.actions.push_back(Action::Send(client.connection, message));
+            }
+            self.actions.push_back(Action::Snapshot(client.connection, snapshot));
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! Getting out: dial ahead, reserve a seat, freeze, release, and hand over the ticket.
+//!
+//! Each step runs when the one before it is answered, and not a tick later.
+
+use std::time::{Duration, Instant};
+
+use rand::RngExt;
+use waystone_game::Body;
+use waystone_proto::{
+    CharacterId, CloseReason, Ticket, ZoneId,
+    v1::{GateAhead, GateShut, Passage, ShutReason, ZoneAddress, to_client::Message},
+};
+
+use super::{Action, Connection, Note, Presence, TripOutcome, Zone};
+
+/// Over two seconds at a run, and short of the middle, where idlers stand.
+const DIAL_WITHIN_M: f32 = 8.5;
+const HANG_UP_BEYOND_M: f32 = 12.0;
+const SCOUT_AGAIN: Duration = Duration::from_secs(15);
+const SHUT_GATE_REST: Duration = Duration::from_secs(2);
+/// No try at the release starts later than this after the freeze.
+const DEPARTURE_DEADLINE: Duration = Duration::from_secs(2);
+const HANG_UP_DEADLINE: Duration = Duration::from_secs(5);
+
+pub(super) struct Trip {
+    pub(super) land: String,
+    pub(super) arrival: Body,
+    pub(super) origin: Body,
+    pub(super) ticket: Ticket,
+    began: Instant,
+}
+
+/// What a client near a gate has been told to dial.
+pub(super) struct Scouting {
+    land: String,
+    zone: Option<ZoneId>,
+    again: Instant,
+}
+
+impl Zone {
+    pub(super) fn watch_gates(&mut self, character: CharacterId) {
+        let Some(player) = self.players.get_mut(&character) else { return };
+        let Presence::Playing = player.presence else { return };
+        let (land, body) = (self.realm.land(), self.realm[player.unit].body);
+        let Some(gate) = land.gate_at(body.position) else {
+            player.gate_rests_until = None;
+            return self.scout(character, body);
+        };
+        if player.gate_rests_until.is_none_or(|until| self.now >= until) {
+            let trip = Trip {
+                land: gate.to.clone(),
+                arrival: gate.arrival(body.yaw, &land.content.rules),
+                origin: gate.doorstep(body.yaw, &land.content.rules),
+                ticket: Ticket::new(character, self.rng.random()),
+                began: self.now,
+            };
+            let scouting = player.client.as_ref().and_then(|client| client.scouting.as_ref());
+            let dialled = scouting.and_then(|scouting| scouting.zone.clone());
+            self.actions.push_back(Action::Seat {
+                ticket: trip.ticket,
+                land: trip.land.clone(),
+                dialled,
+            });
+            player.presence = Presence::Seating(trip);
+        }
+    }
+
+    fn scout(&mut self, character: CharacterId, body: Body) {
+        let Some(client) = self.players.get_mut(&character).and_then(|p| p.client.as_mut()) else {
+            return;
+        };
+        let range = if client.scouting.is_some() { HANG_UP_BEYOND_M } else { DIAL_WITHIN_M };
+        match (self.realm.land().gate_within(body.position, range), &client.scouting) {
+            (None, None) => {}
+            (None, Some(_)) => {
+                client.scouting = None;
+                self.tell(character, Message::GateAhead(GateAhead { to: None }));
+            }
+            (Some(gate), Some(scouting))
+                if scouting.land == gate.to && self.now < scouting.again => {}
+            (Some(gate), _) => {
+                let again = self.now + SCOUT_AGAIN;
+                client.scouting = Some(Scouting { land: gate.to.clone(), zone: None, again });
+                self.actions.push_back(Action::Scout { character, land: gate.to.clone() });
+            }
+        }
+    }
+
+    pub(super) fn on_scouted(&mut self, character: CharacterId, to: Option<ZoneAddress>) {
+        if let Some(client) = self.players.get_mut(&character).and_then(|p| p.client.as_mut())
+            && let Some(scouting) = &mut client.scouting
+        {
+            scouting.zone = to.as_ref().map(|to| to.zone.as_str().into());
+            self.tell(character, Message::GateAhead(GateAhead { to }));
+        }
+    }
+
+    pub(super) fn on_seated(&mut self, ticket: Ticket, seat: Result<ZoneAddress, ShutReason>) {
+        let character = ticket.character();
+        let Some(player) = self.players.get_mut(&character) else { return };
+        match (std::mem::replace(&mut player.presence, Presence::Playing), seat) {
+            (Presence::Seating(trip), Ok(to)) if trip.ticket == ticket => {
+                let deadline = self.now + DEPARTURE_DEADLINE;
+                player.presence = Presence::Departing { trip, to, deadline };
+                self.write_next(character);
+            }
+            (Presence::Seating(trip), Err(reason)) if trip.ticket == ticket => {
+                player.presence = Presence::Seating(trip);
+                self.shut_gate(character, reason);
+            }
+            // That trip was interrupted. Its seat will expire.
+            (presence, _) => player.presence = presence,
+        }
+    }
+
+    /// The release has committed: the ticket is good and the body is no longer ours.
+    pub(super) fn depart(&mut self, character: CharacterId) {
+        let Some(player) = self.players.get_mut(&character) else { return };
+        if let Presence::Departing { trip, to, .. } = &player.presence
+            && let Some(client) = player.client.take()
+        {
+            let passage = Passage { to: Some(to.clone()), ticket: trip.ticket.to_bytes() };
+            self.actions.push_back(Action::Send(client.connection, Message::Depart(passage)));
+            let deadline = self.now + HANG_UP_DEADLINE;
+            self.connections.insert(client.connection, Connection::Departed { deadline });
+        }
+        self.end_trip(character, TripOutcome::Departed);
+        self.remove_player(character, CloseReason::Done);
+    }
+
+    /// The trip is off, and the player walks on.
+    pub(super) fn shut_gate(&mut self, character: CharacterId, reason: ShutReason) {
+        let Some(player) = self.players.get_mut(&character) else { return };
+        let Some(trip) = player.presence.trip() else { return };
+        let shut = GateShut { land: trip.land.clone(), reason: reason as i32 };
+        player.gate_rests_until = Some(self.now + SHUT_GATE_REST);
+        self.tell(character, Message::GateShut(shut));
+        self.end_trip(character, TripOutcome::Shut(reason));
+        if self.stopping {
+            self.leave(character, CloseReason::ZoneStopping);
+        }
+    }
+
+    /// Does nothing to a player who is not on one.
+    pub(super) fn end_trip(&mut self, character: CharacterId, outcome: TripOutcome) {
+        if let Some(player) = self.players.get_mut(&character)
+            && let Some(trip) = player.presence.trip()
+        {
+            let took = self.now - trip.began;
+            self.actions.push_back(Action::Note(Note::TripEnded { character, outcome, took }));
+            player.presence = player.at_rest(self.now);
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! The zone's instruments. docs/operations.md lists them by their Prometheus names.
+
+use std::time::Duration;
+
+use opentelemetry::{
+    KeyValue, global,
+    metrics::{Counter, Gauge, Histogram},
+};
+use waystone_directory::Listing;
+use waystone_proto::v1::{ShutReason, StatusResponse};
+
+use crate::machine::TripOutcome;
+
+const TICK_BUCKETS_S: [f64; 10] =
+    [0.0005, 0.001, 0.0025, 0.005, 0.01, 0.02, 0.035, 0.05, 0.1, 0.25];
+const HANDOFF_BUCKETS_S: [f64; 9] = [0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1.0, 2.5, 5.0];
+
+pub(super) struct Metrics {
+    labels: [KeyValue; 3],
+    players: Gauge<u64>,
+    capacity: Gauge<u64>,
+    ticks: Histogram<f64>,
+    handoffs: Histogram<f64>,
+    writes: Counter<u64>,
+    fenced: Counter<u64>,
+}
+
+impl Metrics {
+    pub(super) fn new(listing: &Listing) -> Self {
+        let meter = global::meter("waystone");
+        let gauge = |name, help| meter.u64_gauge(name).with_description(help).build();
+        let counter = |name, help| meter.u64_counter(name).with_description(help).build();
+        let seconds = |name, help, buckets: &[f64]| {
+            let histogram = meter.f64_histogram(name).with_description(help).with_unit("s");
+            histogram.with_boundaries(buckets.to_vec()).build()
+        };
+        let metrics = Self {
+            labels: [
+                KeyValue::new("world", listing.world.clone()),
+                KeyValue::new("land", listing.land.clone()),
+                KeyValue::new("zone", listing.id.to_string()),
+            ],
+            players: gauge("waystone.players", "Characters that this zone holds"),
+            capacity: gauge("waystone.capacity", "The most characters that this zone takes"),
+            ticks: seconds("waystone.tick.duration", "Time to run one tick", &TICK_BUCKETS_S),
+            handoffs: seconds(
+                "waystone.handoff.duration",
+                "Time from entering a gate to the ticket or the refusal, by outcome",
+                &HANDOFF_BUCKETS_S,
+            ),
+            writes: counter("waystone.writes", "Tries at a write, by kind and outcome"),
+            fenced: counter("waystone.fenced", "Bodies dropped because their epoch had moved on"),
+        };
+        // An alert on an increase needs the series to exist before the first one.
+        metrics.fenced.add(0, &metrics.labels);
+        metrics
+    }
+
+    pub(super) fn ticked(&self, cost: Duration, status: &StatusResponse) {
+        self.ticks.record(cost.as_secs_f64(), &self.labels);
+        self.players.record(status.players.into(), &self.labels);
+        self.capacity.record(status.capacity.into(), &self.labels);
+    }
+
+    /// Returns the outcome's label.
+    pub(super) fn trip_ended(&self, outcome: TripOutcome, took: Duration) -> &'static str {
+        let outcome = match outcome {
+            TripOutcome::Departed => "departed",
+            TripOutcome::Interrupted => "interrupted",
+            TripOutcome::Shut(ShutReason::LandFull) => "land_full",
+            TripOutcome::Shut(ShutReason::CannotSave) => "cannot_save",
+            TripOutcome::Shut(_) => "land_down",
+        };
+        self.handoffs.record(took.as_secs_f64(), &self.labels_and(&[("outcome", outcome)]));
+        outcome
+    }
+
+    pub(super) fn wrote(&self, kind: &'static str, answered: bool) {
+        let outcome = if answered { "ok" } else { "failed" };
+        self.writes.add(1, &self.labels_and(&[("kind", kind), ("outcome", outcome)]));
+    }
+
+    pub(super) fn fenced(&self) {
+        self.fenced.add(1, &self.labels);
+    }
+
+    fn labels_and(&self, more: &[(&'static str, &'static str)]) -> Vec<KeyValue> {
+        let more = more.iter().map(|(key, value)| KeyValue::new(*key, *value));
+        self.labels.iter().cloned().chain(more).collect()
+    }
+}

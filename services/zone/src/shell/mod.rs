@@ -1,0 +1,155 @@
+//! Starts a zone: ports, then the database, then the land, and only then the directory.
+
+mod driver;
+mod errands;
+mod metrics;
+mod rpc;
+mod transport;
+
+use std::{
+    net::{SocketAddr, UdpSocket},
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use tokio::net::TcpListener;
+use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
+use waystone_directory::{Directory, Fleet, Listing, Registration, Secret, ZoneState};
+use waystone_game::{Content, Land, content::UnknownLand};
+use waystone_net::{Identity, ListenError, TlsError, host_and_port, listen_tcp};
+use waystone_proto::{CharacterId, ZoneId};
+use waystone_store::{Database, LiveStore, SchemaError, World};
+use waystone_telemetry::Outage;
+
+use crate::machine::{Charter, Zone};
+use driver::Driver;
+use errands::Errands;
+use metrics::Metrics;
+use transport::Transport;
+
+pub struct Settings {
+    pub content: Arc<Content>,
+    pub world: String,
+    /// Used only if the world is new.
+    pub world_seed: u64,
+    pub land: String,
+    pub capacity: u32,
+    /// How players reach this zone. The port is the bound one unless given.
+    pub public_host: String,
+    pub public_port: Option<u16>,
+    /// How gateways, other zones and Prometheus reach it.
+    pub internal_host: String,
+    pub metrics_port: u16,
+    pub secret: Secret,
+}
+
+pub struct Stores {
+    pub database: Database,
+    pub live: Arc<dyn LiveStore>,
+    pub directory: Arc<dyn Directory>,
+}
+
+pub struct Listeners {
+    quic: (UdpSocket, SocketAddr),
+    rpc: (TcpListener, SocketAddr),
+}
+
+impl Listeners {
+    pub async fn bind(quic: SocketAddr, rpc: SocketAddr) -> Result<Self, ListenError> {
+        let failed = |cause| ListenError { address: quic, flag: "--port", cause };
+        let socket = transport::bind(quic).map_err(failed)?;
+        let bound = socket.local_addr().map_err(failed)?;
+        Ok(Self { quic: (socket, bound), rpc: listen_tcp(rpc, "--rpc-port").await? })
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ZoneError {
+    #[error(transparent)]
+    UnknownLand(#[from] UnknownLand),
+    #[error(transparent)]
+    Schema(#[from] SchemaError),
+    #[error(transparent)]
+    Tls(#[from] TlsError),
+    #[error("cannot start QUIC: {0}")]
+    Quic(#[from] std::io::Error),
+    #[error("stopped with {0} characters not released; each resumes from its last checkpoint")]
+    Unreleased(u32),
+}
+
+/// Serves until `stop`, then releases everyone.
+pub async fn run(
+    settings: Settings,
+    listeners: Listeners,
+    stores: Stores,
+    stop: CancellationToken,
+) -> Result<(), ZoneError> {
+    let Some(world) = stop.run_until_cancelled(open_world(&settings, &stores.database)).await
+    else {
+        return Ok(());
+    };
+    let world = world?;
+    let land = Arc::new(Land::build(settings.content.clone(), &settings.land, world.seed)?);
+
+    let identity = Identity::generate()?;
+    let Listeners { quic: (socket, quic), rpc: (rpc_listener, rpc) } = listeners;
+    let listing = Listing {
+        id: new_id(&world.name, land.name()),
+        world: world.name.clone(),
+        land: land.name().to_owned(),
+        state: ZoneState::Serving,
+        address: host_and_port(&settings.public_host, settings.public_port.unwrap_or(quic.port())),
+        internal_host: settings.internal_host,
+        rpc_port: rpc.port(),
+        metrics_port: settings.metrics_port,
+        fingerprint: identity.fingerprint(),
+        host: gethostname::gethostname().to_string_lossy().into_owned(),
+        pid: std::process::id(),
+    };
+    tracing::info!(zone = %listing.id, address = listing.address, "serving {} in {}", listing.land, listing.world);
+
+    if let Err(error) = stores.live.checkpoint(CharacterId(0)).await {
+        tracing::warn!("cannot use the live store, and will keep trying: {error}");
+    }
+    let fleet = Arc::new(Fleet::new(stores.directory.clone(), settings.secret.clone()));
+    let _following = AbortOnDropHandle::new(tokio::spawn(fleet.clone().follow()));
+    let (_answering, calls) = rpc::serve(rpc_listener, &identity, settings.secret)?;
+    let metrics = Arc::new(Metrics::new(&listing));
+    let charter = Charter {
+        id: listing.id.clone(),
+        world: world.name.clone(),
+        world_seed: world.seed,
+        capacity: settings.capacity,
+    };
+    let driver = Driver {
+        zone: Zone::new(charter, land, rand::make_rng(), Instant::now()),
+        transport: Transport::start(socket, &identity, settings.capacity)?,
+        errands: Errands::new(world.name, stores.database, stores.live, fleet, metrics.clone()),
+        registration: Registration::new(stores.directory, listing),
+        calls,
+        metrics,
+    };
+    driver.run(stop).await
+}
+
+async fn open_world(settings: &Settings, database: &Database) -> Result<World, SchemaError> {
+    let lands = settings.content.lands().iter().map(|land| land.name.clone()).collect();
+    let wanted = World { name: settings.world.clone(), seed: settings.world_seed, lands };
+    let outage = Outage::new("open the world");
+    loop {
+        database.wait_until_usable().await?;
+        if let Some(world) = outage.observe(database.open_world(&wanted).await) {
+            if world.seed != wanted.seed {
+                tracing::info!("{} keeps its stored seed, {}", world.name, world.seed);
+            }
+            return Ok(world);
+        }
+        tokio::time::sleep(Duration::from_secs(1)).await;
+    }
+}
+
+/// Readable in a listing, safe in a URL, and new at every start.
+fn new_id(world: &str, land: &str) -> ZoneId {
+    let slug = |name: &str| name.replace(|c: char| !c.is_ascii_alphanumeric(), "").to_lowercase();
+    format!("{}-{}-{:08x}", slug(world), slug(land), rand::random::<u32>()).as_str().into()
+}

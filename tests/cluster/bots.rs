@@ -1,0 +1,51 @@
+use serde_json::Value;
+
+use crate::support::*;
+
+on_both_stacks!(two_hundred_bots_cross_with_no_failed_handoff);
+
+pub(crate) fn bots(cluster: &Cluster, flags: &str) -> (Ran, Value) {
+    let path = cluster.folder().join("report.json");
+    let ran = run(cluster.command(&["bots"]).args(flags.split(' ')).arg("--report").arg(&path));
+    let report =
+        serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap_or_else(|_| panic!("{ran:?}"));
+    (ran, report)
+}
+
+fn two_hundred_bots_cross_with_no_failed_handoff(stack: Stack) {
+    let _machine = take_the_machine();
+    let cluster = Cluster::start(stack, &[]);
+    let (ran, report) = bots(&cluster, "--count 200 --duration 15s --behaviour gates");
+    ran.succeeded();
+    assert!(report["passed"] == true && report["bots"]["peak"] == 200, "{report}");
+    assert!(report["handoff"]["failed"] == 0 && report["disconnects"] == 0, "{report}");
+    assert!(report["handoff"]["count"].as_u64().unwrap() >= 200, "{report}");
+    assert_eq!(report["zones"].as_array().unwrap().len(), 2);
+    assert!(cluster.admin("players").len() < 200, "they log out");
+}
+
+#[test]
+fn wanderers_walk_to_their_land_and_stay_in_it() {
+    let _machine = share_the_machine();
+    let cluster = Cluster::start(Stack::Embedded, &[]);
+    let (ran, report) =
+        bots(&cluster, "--count 10 --ramp 1s --duration 5 --behaviour wander --land ashlands");
+    ran.succeeded();
+    let [zone] = &report["zones"].as_array().unwrap()[..] else { panic!("{report}") };
+    assert!(zone["land"] == "Ashlands" && zone["players"] == 10, "{report}");
+    for field in
+        ["/bytes_per_player_s", "/snapshot_gap_ms/p50", "/input_ack_ms/p99", "/zones/0/tick_ms/p99"]
+    {
+        assert!(report.pointer(field).unwrap().as_f64().unwrap() > 0.0, "{field} in {report}");
+    }
+}
+
+#[test]
+fn shut_gates_are_failed_handoffs_and_a_missed_threshold_exits_with_99() {
+    let _machine = share_the_machine();
+    let cluster = Cluster::start(Stack::Embedded, &["--layers", "Ashlands=0"]);
+    let (ran, report) =
+        bots(&cluster, "--count 4 --duration 10s --behaviour gates --threshold handoff.failed==0");
+    assert!(ran.status == 99 && report["passed"] == false, "{ran:?}");
+    assert!(ran.out.contains("the gate to Ashlands is shut"), "{ran:?}");
+}

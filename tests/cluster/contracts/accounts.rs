@@ -1,0 +1,77 @@
+//! SQL: the schema, accounts, sessions and worlds.
+
+use std::time::Duration;
+
+use waystone_store::{Database, SchemaError, World};
+
+use super::{execute, migrated};
+
+contract!(Postgres as postgres:
+    a_newer_schema_is_accepted_until_it_says_otherwise,
+    names_are_unique_and_stay_text,
+    sessions_are_numbered_in_order_and_end,
+    a_world_keeps_its_first_name_and_seed,
+);
+
+async fn a_newer_schema_is_accepted_until_it_says_otherwise(url: &str) {
+    assert!(Database::open(url, 1).unwrap().check_schema().await.is_err());
+    let database = migrated(url).await;
+    assert_eq!(database.migrate().await.unwrap(), database.check_schema().await.unwrap());
+
+    execute(
+        url,
+        "ALTER TABLE characters ADD COLUMN title TEXT;
+         INSERT INTO _sqlx_migrations (version, description, success, checksum, execution_time)
+         SELECT 9999, 'titles', success, checksum, 0 FROM _sqlx_migrations WHERE version = 1",
+    )
+    .await;
+    assert_eq!(database.check_schema().await.unwrap(), 9999);
+    assert_eq!(database.migrate().await.unwrap(), 9999);
+
+    execute(url, "UPDATE compatibility SET oldest_server = 9999").await;
+    assert!(matches!(
+        database.wait_until_usable().await,
+        Err(SchemaError::TooNew { needs: 9999, .. })
+    ));
+    assert!(matches!(database.migrate().await, Err(SchemaError::TooNew { .. })));
+}
+
+async fn names_are_unique_and_stay_text(url: &str) {
+    let database = migrated(url).await;
+    let name = "Zoë'); DROP TABLE accounts; --";
+    let (one, other) = tokio::join!(
+        database.create_account(name, name, "#"),
+        database.create_account(name, name, "#")
+    );
+    let id = one.unwrap().xor(other.unwrap()).expect("exactly one of them wins");
+    let found = database.account(name).await.unwrap().unwrap();
+    assert_eq!((found.id, found.name.as_str()), (id, name));
+    assert!(database.account("nobody").await.unwrap().is_none());
+}
+
+async fn sessions_are_numbered_in_order_and_end(url: &str) {
+    let database = migrated(url).await;
+    let account = database.create_account("a", "a", "#").await.unwrap().unwrap();
+    let open = async |token, life| {
+        database.open_session(account, &[token; 32], Duration::from_secs(life)).await.unwrap();
+        database.session(&[token; 32]).await.unwrap()
+    };
+    let first = open(1, 600).await.unwrap();
+    database.close_session(&[1; 32]).await.unwrap();
+    assert_eq!(database.session(&[1; 32]).await.unwrap(), None);
+    assert!(open(2, 600).await.unwrap().number > first.number, "a number is never used again");
+    assert_eq!(open(3, 0).await, None);
+}
+
+async fn a_world_keeps_its_first_name_and_seed(url: &str) {
+    let database = migrated(url).await;
+    let first = World { name: "Ember".into(), seed: u64::MAX, lands: vec!["Meadows".into()] };
+    assert_eq!(database.open_world(&first).await.unwrap(), first);
+
+    let later =
+        World { name: "EMBER".into(), seed: 2, lands: vec!["Meadows".into(), "Far Fells".into()] };
+    let expected = World { lands: later.lands.clone(), ..first };
+    assert_eq!(database.open_world(&later).await.unwrap(), expected);
+    assert_eq!(database.world(" ember").await.unwrap(), Some(expected));
+    assert_eq!(database.world("Frost").await.unwrap(), None);
+}

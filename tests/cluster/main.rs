@@ -1,0 +1,19 @@
+//! Tests that cross crates: the real binary, real processes and real servers.
+#![cfg(unix)]
+#![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
+
+#[macro_use]
+mod support;
+
+mod bots;
+mod content;
+mod contracts;
+mod layering;
+mod layers;
+mod processes;
+mod refusals;
+mod telemetry;
+mod trip;
+#[cfg(all(feature = "window", target_os = "linux"))]
+mod window;
+mod wire;

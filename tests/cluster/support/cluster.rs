@@ -1,0 +1,134 @@
+//! A `waystone local`, and the ways of looking into it.
+
+use std::{
+    collections::HashMap,
+    path::PathBuf,
+    process::{Command, Stdio},
+};
+
+use rustix::process::Signal;
+use serde_json::Value;
+use tempfile::TempDir;
+use waystone_local::{CLUSTER_ENV, read_cluster_env};
+use waystone_session::Gateway;
+
+use super::{Console, Consul, Postgres, Process, Redis, eventually, run, signal, until, waystone};
+
+pub(crate) enum Stack {
+    Embedded,
+    Real(Box<(Postgres, Redis, Consul)>),
+}
+
+impl Stack {
+    pub(crate) fn real() -> Option<Self> {
+        Some(Self::Real(Box::new((Postgres::start()?, Redis::start()?, Consul::start()?))))
+    }
+}
+
+pub(crate) struct Cluster {
+    pub(crate) local: Process,
+    pub(crate) stack: Stack,
+    command: Command,
+    folder: TempDir,
+}
+
+impl Cluster {
+    pub(crate) fn start(stack: Stack, flags: &[&str]) -> Self {
+        Self::start_as(stack, waystone(&[&["local", "--port", "0"], flags].concat()))
+    }
+
+    pub(crate) fn start_as(stack: Stack, mut command: Command) -> Self {
+        // With a space, as people's folders have.
+        let folder = TempDir::with_prefix("waystone test ").unwrap();
+        command.arg("--data").arg(folder.path()).stdout(Stdio::null());
+        if let Stack::Real(servers) = &stack {
+            let (postgres, redis, consul) = &**servers;
+            command.args([
+                "--database-url",
+                &postgres.url(),
+                "--redis-url",
+                &redis.url(),
+                "--consul",
+                &consul.url(),
+            ]);
+        }
+        let local = Self::launch(&mut command, &folder);
+        Self { local, stack, command, folder }
+    }
+
+    fn launch(command: &mut Command, folder: &TempDir) -> Process {
+        let mut local = Process::start(command);
+        local.parting_signal = Signal::INT;
+        until("the cluster is up", || {
+            assert!(!local.has_ended());
+            folder.path().join(CLUSTER_ENV).exists()
+        });
+        local
+    }
+
+    /// Ctrl-C, and then the same command again.
+    pub(crate) fn restart(&mut self) {
+        assert!(self.local.end_with(Signal::INT).success());
+        self.local = Self::launch(&mut self.command, &self.folder);
+    }
+
+    pub(crate) fn servers(&mut self) -> &mut (Postgres, Redis, Consul) {
+        let Stack::Real(servers) = &mut self.stack else { panic!("this cluster is embedded") };
+        servers
+    }
+
+    pub(crate) fn folder(&self) -> PathBuf {
+        self.folder.path().to_owned()
+    }
+
+    pub(crate) fn variables(&self) -> HashMap<String, String> {
+        read_cluster_env(self.folder.path()).unwrap()
+    }
+
+    pub(crate) fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = waystone(arguments);
+        command.arg("--data").arg(self.folder.path());
+        command
+    }
+
+    /// Needs a Tokio runtime.
+    pub(crate) fn gateway(&self) -> Gateway {
+        Gateway::new(&self.variables()["WAYSTONE_GATEWAY"].parse().unwrap(), None).unwrap()
+    }
+
+    pub(crate) fn console(&self) -> Console {
+        Console::start(self.command(&["console", "--json"]))
+    }
+
+    /// Registered, and in play in Ember.
+    pub(crate) fn player(&self, name: &str) -> Console {
+        let mut console = self.console();
+        console.register(name);
+        console.login(name);
+        console
+    }
+
+    pub(crate) fn admin(&self, what: &str) -> Vec<Value> {
+        serde_json::from_str(&run(&mut self.command(&["admin", what, "--json"])).succeeded())
+            .unwrap()
+    }
+
+    #[track_caller]
+    pub(crate) fn zone_of(&self, land: &str) -> Value {
+        self.admin("zones").into_iter().find(|zone| zone["land"] == land).unwrap()
+    }
+
+    pub(crate) fn signal_zone(&self, zone: &Value, with: Signal) {
+        signal(zone["pid"].as_u64().unwrap() as u32, with);
+    }
+
+    /// Started with nothing but the variables of `cluster.env`, as an operator would.
+    pub(crate) fn add_zone(&self, world: &str, land: &str, flags: &[&str]) -> (Process, Value) {
+        let mut command = waystone(&[&["zone", "--world", world, "--land", land], flags].concat());
+        let process = Process::start(command.envs(self.variables()));
+        let is_it = |zone: &Value| zone["pid"] == process.child.id();
+        let listing =
+            eventually("the zone is listed", || self.admin("zones").into_iter().find(is_it));
+        (process, listing)
+    }
+}

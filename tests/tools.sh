@@ -1,0 +1,75 @@
+# shellcheck shell=bash
+# Puts the programs that tests need on PATH, installing them with apt, Homebrew or conda-forge.
+
+# PostgreSQL will not run as root, so root's copy must be where another user can read it.
+if [ "$(id -u)" = 0 ]; then
+  tools_cache=/var/cache/waystone
+else
+  tools_cache="${XDG_CACHE_HOME:-$HOME/.cache}/waystone"
+fi
+
+has() { command -v "$1" >/dev/null; }
+
+has_software_renderer() { compgen -G '/usr/share/vulkan/icd.d/lvp_icd*.json' >/dev/null; }
+
+find_installed_tools() {
+  local folder
+  for folder in /usr/pgsql-*/bin /usr/lib/postgresql/*/bin /opt/homebrew/opt/postgresql*/bin; do
+    if [ -x "$folder/initdb" ]; then PATH="$folder:$PATH"; fi
+  done
+  for folder in "$tools_cache"/*/bin; do
+    if [ -d "$folder" ]; then PATH="$PATH:$folder"; fi
+  done
+  export PATH
+}
+
+apt_install() {
+  local as_root=()
+  has apt-get || return 1
+  if [ "$(id -u)" != 0 ]; then
+    has sudo || return 1
+    as_root=(sudo)
+  fi
+  if [ -z "${apt_is_fresh:-}" ]; then
+    "${as_root[@]}" apt-get update -qq || true
+    apt_is_fresh=1
+  fi
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "$@" >/dev/null
+}
+
+conda_install() {
+  local conda
+  for conda in micromamba mamba conda; do
+    if has "$conda"; then
+      "$conda" create -y -q -p "$tools_cache/$1" --override-channels -c conda-forge "$1" >/dev/null
+      return
+    fi
+  done
+  return 1
+}
+
+# provide PROGRAM APT_PACKAGE CONDA_PACKAGE BREW_FORMULA, with - where there is none.
+provide() {
+  has "$1" && return
+  echo "installing $1" >&2
+  { [ "$2" != - ] && apt_install "$2"; } ||
+    { [ "$3" != - ] && conda_install "$3"; } ||
+    { [ "$4" != - ] && has brew && brew install "$4"; } ||
+    echo "cannot install $1: the tests that need it will say that they were skipped" >&2
+  find_installed_tools
+}
+
+provide_test_tools() {
+  find_installed_tools
+  provide initdb postgresql postgresql postgresql@17
+  provide redis-server redis-server redis-server redis
+  provide consul - consul hashicorp/tap/consul
+  provide pgrep procps procps-ng -
+  if [ "$(uname)" = Linux ] && ! { has Xvfb && has xdotool && has import && has_software_renderer; }; then
+    echo "installing a virtual display and a software renderer" >&2
+    apt_install xvfb xdotool imagemagick mesa-vulkan-drivers libvulkan1 \
+      libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1 ||
+      echo "cannot install them: the window's test will say that it was skipped" >&2
+  fi
+}
