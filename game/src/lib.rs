@@ -3,19 +3,22 @@
 //!
 //! Lengths are metres. Height is y; on the ground a [`Vec2`] is (x, z), and north is -z.
 
+mod body;
 pub mod content;
+mod flight;
 mod grid;
 pub mod land;
-mod movement;
 mod realm;
 mod route;
+mod swing;
 
+pub use body::{Body, heading, yaw_towards};
 pub use content::Content;
-pub use glam::Vec2;
+pub use flight::{Path, point, vector};
+pub use glam::{Vec2, Vec3};
 pub use grid::Grid;
 pub use land::Land;
-pub use movement::{Body, heading, yaw_towards};
-pub use realm::{Realm, Unit};
+pub use realm::{Flight, Happening, Realm, Unit};
 pub use route::{Progress, Route};
 
 /// The length of a tick, in seconds.
@@ -25,7 +28,16 @@ const TICK_S: f32 = 1.0 / waystone_proto::limits::TICKS_PER_SECOND as f32;
 mod fixtures {
     use std::sync::Arc;
 
-    use crate::{Content, Land};
+    use waystone_proto::Input;
+
+    use crate::{Body, Content, Land};
+
+    impl Body {
+        /// With the starting weapon, for tests that are not about fighting.
+        pub(crate) fn walk(&mut self, input: Input, land: &Land) {
+            self.step(input, land, land.content.items.weapon_or_starting(Default::default()), drop);
+        }
+    }
 
     pub(crate) fn land(name: &str, world_seed: u64) -> Arc<Land> {
         Arc::new(Land::build(Content::built_in(), name, world_seed).unwrap())

@@ -38,15 +38,18 @@ pub struct Input {
     pub gait: Gait,
     /// Ignored while standing.
     pub yaw: Yaw,
+    pub attack: bool,
 }
 
 impl Input {
-    pub fn moving(gait: Gait, yaw: Yaw) -> Self {
-        Self { gait, yaw }
+    pub const ATTACK: Self = Self { gait: Gait::Stand, yaw: Yaw(0), attack: true };
+
+    pub const fn moving(gait: Gait, yaw: Yaw) -> Self {
+        Self { gait, yaw, attack: false }
     }
 
     pub fn pack(self) -> u32 {
-        u32::from(self.yaw.0) | (self.gait as u32) << 16
+        u32::from(self.yaw.0) | (self.gait as u32) << 16 | u32::from(self.attack) << 18
     }
 
     pub fn unpack(bits: u32) -> Self {
@@ -55,7 +58,7 @@ impl Input {
             2 => Gait::Run,
             _ => Gait::Stand,
         };
-        Self { gait, yaw: Yaw(bits as u16) }
+        Self { gait, yaw: Yaw(bits as u16), attack: bits >> 18 & 1 == 1 }
     }
 }
 

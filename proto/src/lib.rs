@@ -9,7 +9,7 @@ pub mod snapshot;
 mod ticket;
 
 pub use close::CloseReason;
-pub use ids::{CharacterId, UnitId, ZoneId};
+pub use ids::{CharacterId, ItemId, UnitId, ZoneId};
 pub use input::{Gait, Input, Yaw};
 pub use refusal::Refused;
 pub use ticket::{Digest, Ticket, digest};

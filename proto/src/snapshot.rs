@@ -7,7 +7,7 @@ use prost::Message;
 
 use crate::{UnitId, Yaw, v1::SnapshotHead};
 
-pub const UNIT_BYTES: usize = 10;
+pub const UNIT_BYTES: usize = 13;
 /// Positions travel as 16 bits, which at this scale span a 512 m island.
 const STEPS_PER_METRE: f32 = 128.0;
 
@@ -35,6 +35,32 @@ impl Motion {
     }
 }
 
+/// Which status effects show on a unit.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Afflictions(pub u8);
+
+impl Afflictions {
+    pub const POISONED: Self = Self(1);
+    pub const BURNING: Self = Self(2);
+    pub const SLOWED: Self = Self(4);
+    pub const STUNNED: Self = Self(8);
+    const NAMES: [&str; 4] = ["poisoned", "burning", "slowed", "stunned"];
+
+    pub fn with(self, other: Self, present: bool) -> Self {
+        Self(self.0 | if present { other.0 } else { 0 })
+    }
+
+    pub fn has(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    pub fn names(self) -> impl Iterator<Item = &'static str> {
+        (0..)
+            .zip(Self::NAMES)
+            .filter_map(move |(bit, name)| self.has(Self(1 << bit)).then_some(name))
+    }
+}
+
 /// What others see of a unit.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct UnitState {
@@ -43,6 +69,10 @@ pub struct UnitState {
     pub z: f32,
     pub yaw: Yaw,
     pub motion: Motion,
+    pub afflictions: Afflictions,
+    pub health: u16,
+    /// How far through its swing it is, in 256ths.
+    pub swing: u8,
 }
 
 impl UnitState {
@@ -53,7 +83,9 @@ impl UnitState {
         out.put_i16_le((self.x * STEPS_PER_METRE).round() as i16);
         out.put_i16_le((self.z * STEPS_PER_METRE).round() as i16);
         out.put_u8((self.yaw.0.wrapping_add(128) >> 8) as u8);
-        out.put_u8(self.motion as u8);
+        out.put_u8(self.motion as u8 | self.afflictions.0 << 3);
+        out.put_u16_le(self.health);
+        out.put_u8(self.swing);
         packed
     }
 
@@ -64,7 +96,10 @@ impl UnitState {
             x: f32::from(bytes.get_i16_le()) / STEPS_PER_METRE,
             z: f32::from(bytes.get_i16_le()) / STEPS_PER_METRE,
             yaw: Yaw(u16::from(bytes.get_u8()) << 8),
-            motion: Motion::from_code(bytes.get_u8().into()),
+            motion: Motion::from_code((bytes[0] & 0b111).into()),
+            afflictions: Afflictions(bytes.get_u8() >> 3),
+            health: bytes.get_u16_le(),
+            swing: bytes.get_u8(),
         }
     }
 }
@@ -105,7 +140,7 @@ mod tests {
     proptest! {
         #[test]
         fn a_unit_arrives_within_four_millimetres(x in -255.9f32..255.9, z in -255.9f32..255.9) {
-            let sent = UnitState { id: UnitId(9), x, z, yaw: Yaw::NORTH, motion: Motion::Run };
+            let sent = UnitState { id: UnitId(9), x, z, yaw: Yaw::NORTH, motion: Motion::Dead, afflictions: Afflictions(15), health: 60_000, swing: 200 };
             let got = UnitState::unpack(&sent.pack());
             prop_assert!((got.x - x).abs() < 0.004 && (got.z - z).abs() < 0.004);
             prop_assert_eq!(UnitState { x, z, ..got }, sent);

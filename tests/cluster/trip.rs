@@ -42,7 +42,7 @@ fn a_player_crosses_to_another_process_and_back_and_is_in_the_same_spot_after_a_
 
     cluster.restart();
     let resumed = cluster.console().login("ALICE");
-    for field in ["land", "x", "z", "yaw"] {
+    for field in ["land", "x", "z", "yaw", "health"] {
         assert_eq!(resumed[field], spot[field]);
     }
     assert_ne!(resumed["zone"], spot["zone"]);

@@ -32,8 +32,8 @@ pub(crate) struct Arguments {
     /// Keep every bot in this land
     #[arg(long, env = "WAYSTONE_LAND")]
     land: Option<String>,
-    /// wander, crowd or gates
-    #[arg(long, env = "WAYSTONE_BEHAVIOUR", alias = "behavior", default_value = "wander")]
+    /// mixed, wander, crowd, gates or fight
+    #[arg(long, env = "WAYSTONE_BEHAVIOUR", alias = "behavior", default_value = "mixed")]
     behaviour: Behaviour,
     /// Decides where the bots go
     #[arg(long, env = "WAYSTONE_SEED", value_name = "N", default_value_t = 1)]

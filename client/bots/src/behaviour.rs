@@ -5,24 +5,29 @@ use std::{str::FromStr, time::Duration};
 use rand::{RngExt, rngs::SmallRng, seq::IndexedRandom};
 use serde::Serialize;
 use tokio::time::Instant;
-use waystone_game::{Vec2, heading};
-use waystone_proto::Yaw;
-use waystone_session::{Notice, Session};
+use waystone_game::{Land, Vec2, content::GatePlan, heading};
+use waystone_proto::{Input, Yaw};
+use waystone_session::{Notice, Other, Session};
 
 const WANDER_RADIUS_M: f32 = 170.0;
 const CROWD_RADIUS_M: f32 = 30.0;
 const CROSS_EVERY: Duration = Duration::from_secs(5);
 /// Between trips a `gates` bot keeps this near, so that it can be on time for the next.
 const GATE_YARD_M: f32 = 4.5;
+const GATE_TRIP_SHARE: f64 = 0.2;
+/// A `mixed` bot turns aside for a monster this near. A `fight` bot goes for any that it sees.
+const TEMPTED_WITHIN_M: f32 = 10.0;
 /// Places that cannot be reached are passed over, up to this many a thought.
 const TRIES: usize = 8;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Behaviour {
+    Mixed,
     Wander,
     Crowd,
     Gates,
+    Fight,
 }
 
 impl FromStr for Behaviour {
@@ -30,10 +35,12 @@ impl FromStr for Behaviour {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         match text.to_lowercase().as_str() {
+            "mixed" => Ok(Self::Mixed),
+            "fight" => Ok(Self::Fight),
             "wander" => Ok(Self::Wander),
             "crowd" => Ok(Self::Crowd),
             "gates" => Ok(Self::Gates),
-            _ => Err("the behaviours are wander, crowd and gates"),
+            _ => Err("the behaviours are mixed, wander, crowd, gates and fight"),
         }
     }
 }
@@ -43,60 +50,119 @@ enum Doing {
     Nothing,
     Running,
     Crossing,
+    /// With where the quarry was when the run towards it began.
+    Chasing(Vec2),
+    Fighting,
 }
 
 pub(crate) struct Mind {
     behaviour: Behaviour,
     rng: SmallRng,
     doing: Doing,
+    may_leave_land: bool,
     next_crossing: Instant,
 }
 
 impl Mind {
-    pub(crate) fn new(behaviour: Behaviour, mut rng: SmallRng, now: Instant) -> Self {
+    pub(crate) fn new(
+        behaviour: Behaviour,
+        may_leave_land: bool,
+        mut rng: SmallRng,
+        now: Instant,
+    ) -> Self {
         // Bots that start together should not cross together.
         let next_crossing = now + CROSS_EVERY.mul_f32(rng.random());
-        Self { behaviour, rng, doing: Doing::Nothing, next_crossing }
+        Self { behaviour, rng, doing: Doing::Nothing, may_leave_land, next_crossing }
     }
 
     pub(crate) fn hear(&mut self, notice: &Notice) {
         match notice {
             // Standing in the gate is not yet being through it.
             Notice::Reached if self.doing == Doing::Crossing => {}
-            Notice::Reconnecting(_) => {}
+            Notice::Reconnecting(_) | Notice::Hit { .. } | Notice::LevelUp(_) => {}
             _ => self.doing = Doing::Nothing,
         }
     }
 
     pub(crate) fn think(&mut self, session: &mut Session, now: Instant) {
-        let Some(scene) = session.scene().filter(|_| session.is_playing()) else { return };
+        let Some(scene) =
+            session.scene().filter(|scene| session.is_playing() && !scene.body().is_dead())
+        else {
+            return;
+        };
         let (land, position) = (scene.land.clone(), scene.body().position);
-
-        if self.behaviour == Behaviour::Gates
-            && self.doing != Doing::Crossing
-            && now >= self.next_crossing
-        {
-            self.next_crossing = (self.next_crossing + CROSS_EVERY).max(now);
-            let gate = land
-                .gate_within(position, GATE_YARD_M * 2.0)
-                .or(land.plan.gates.choose(&mut self.rng));
-            if gate.is_some_and(|gate| session.run_through_gate(&gate.to).is_ok()) {
-                self.doing = Doing::Crossing;
+        if self.doing == Doing::Crossing {
+            return;
+        }
+        match self.behaviour {
+            Behaviour::Gates if now >= self.next_crossing => {
+                self.next_crossing = (self.next_crossing + CROSS_EVERY).max(now);
+                self.cross(session, land.gate_within(position, f32::MAX));
             }
+            Behaviour::Fight => self.fight(session, f32::MAX),
+            Behaviour::Mixed => self.fight(session, TEMPTED_WITHIN_M),
+            _ => {}
+        }
+        if self.doing == Doing::Nothing
+            && self.behaviour == Behaviour::Mixed
+            && self.may_leave_land
+            && self.rng.random_bool(GATE_TRIP_SHARE)
+        {
+            let gate = land.plan.gates.choose(&mut self.rng);
+            self.cross(session, gate);
         }
         if self.doing == Doing::Nothing {
-            let (middle, radius) = match self.behaviour {
-                Behaviour::Wander => (Vec2::ZERO, WANDER_RADIUS_M),
-                Behaviour::Crowd => (Vec2::ZERO, CROWD_RADIUS_M),
-                Behaviour::Gates => (
-                    land.gate_within(position, f32::MAX).map_or(position, |gate| gate.at),
-                    GATE_YARD_M,
-                ),
-            };
-            let mut places = (0..TRIES).map(|_| middle + somewhere_within(radius, &mut self.rng));
-            if places.any(|to| land.gate_within(to, 2.7).is_none() && session.run_to(to).is_ok()) {
-                self.doing = Doing::Running;
+            self.roam(session, &land, position);
+        }
+    }
+
+    fn cross(&mut self, session: &mut Session, gate: Option<&GatePlan>) {
+        if gate.is_some_and(|gate| session.run_through_gate(&gate.to).is_ok()) {
+            self.doing = Doing::Crossing;
+        }
+    }
+
+    fn roam(&mut self, session: &mut Session, land: &Land, position: Vec2) {
+        let (middle, radius) = match self.behaviour {
+            Behaviour::Wander | Behaviour::Mixed | Behaviour::Fight => {
+                (Vec2::ZERO, WANDER_RADIUS_M)
             }
+            Behaviour::Crowd => (Vec2::ZERO, CROWD_RADIUS_M),
+            Behaviour::Gates => {
+                (land.gate_within(position, f32::MAX).map_or(position, |gate| gate.at), GATE_YARD_M)
+            }
+        };
+        let mut places = (0..TRIES).map(|_| middle + somewhere_within(radius, &mut self.rng));
+        if places.any(|to| land.gate_within(to, 2.7).is_none() && session.run_to(to).is_ok()) {
+            self.doing = Doing::Running;
+        }
+    }
+
+    fn fight(&mut self, session: &mut Session, within: f32) {
+        let Some(scene) = session.scene() else { return };
+        let away = |monster: &Other| monster.position().distance(scene.body().position);
+        let monsters =
+            scene.others().filter(|other| other.is_living_monster() && away(other) <= within);
+        let quarry = monsters.min_by(|a, b| away(a).total_cmp(&away(b)));
+        // Short of its full reach, as the monster has moved since we heard of it.
+        let reach = scene.land.content.items.weapon_or_starting(scene.condition.weapon).reach * 0.9;
+
+        match (
+            quarry.map(|monster| (monster.state().id, monster.position(), away(monster))),
+            &self.doing,
+        ) {
+            (Some((id, _, distance)), _) if distance <= reach => {
+                session.prefer_target(Some(id));
+                session.hold(Input::ATTACK);
+                self.doing = Doing::Fighting;
+            }
+            (Some((_, at, _)), Doing::Chasing(was)) if was.distance(at) < reach / 2.0 => {}
+            (Some((_, at, _)), _) if session.run_to(at).is_ok() => self.doing = Doing::Chasing(at),
+            (_, Doing::Fighting | Doing::Chasing(_)) => {
+                session.hold(Input::default());
+                self.doing = Doing::Nothing;
+            }
+            _ => {}
         }
     }
 }

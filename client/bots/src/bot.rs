@@ -80,14 +80,18 @@ impl Bot {
 
     async fn behave(&self, player: &mut Player) -> Result<(), String> {
         let rng = SmallRng::seed_from_u64(self.plan.seed.wrapping_add(self.number.into()));
-        let mut mind = Mind::new(self.plan.behaviour, rng, Instant::now());
+        let mut mind =
+            Mind::new(self.plan.behaviour, self.plan.land.is_none(), rng, Instant::now());
         let mut thoughts = interval(THINK_EVERY);
         thoughts.set_missed_tick_behavior(MissedTickBehavior::Delay);
         loop {
             tokio::select! {
                 notice = player.notice() => match notice {
                     Notice::Closed(ending) => return Err(ending.to_string()),
-                    notice => mind.hear(&notice),
+                    notice => {
+                        self.tally.lock().hear(&notice);
+                        mind.hear(&notice);
+                    }
                 },
                 _ = thoughts.tick() => {
                     let motion = player.with(|session| session.scene().filter(|_| session.is_playing()).map(|scene| scene.body().motion));

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::{
     Behaviour, Plan,
-    tally::{Tally, Times},
+    tally::{Fights, Tally, Times},
 };
 
 /// A `wander` run with fewer bots moving than this did not put on the load that it claims.
@@ -24,6 +24,7 @@ pub struct Report {
     disconnects: u64,
     bytes_per_player_s: f64,
     handoff: Handoff,
+    fights: Fights,
     snapshot_gap_ms: Spread,
     input_ack_ms: Spread,
     zones: Vec<ZoneReport>,
@@ -130,6 +131,7 @@ impl Report {
                 failed: tally.failed_handoffs,
                 gap_ms: (&hold.handoffs).into(),
             },
+            fights: hold.fights,
             snapshot_gap_ms: (&hold.snapshot_gaps).into(),
             input_ack_ms: (&hold.input_acks).into(),
             zones: zones.collect(),
@@ -161,6 +163,8 @@ impl fmt::Display for Report {
         writeln!(f, "disconnects    {}", self.disconnects)?;
         writeln!(f, "handoffs       {}, and {} failed", self.handoff.count, self.handoff.failed)?;
         writeln!(f, "handoff gap    {}", self.handoff.gap_ms)?;
+        let Fights { blows, kills, deaths } = self.fights;
+        writeln!(f, "fights         {blows} blows, {kills} kills, {deaths} deaths")?;
         writeln!(f, "snapshot gap   {}", self.snapshot_gap_ms)?;
         writeln!(f, "input to ack   {}", self.input_ack_ms)?;
         writeln!(f, "received       {:.1} KB/s a player", self.bytes_per_player_s / 1000.0)?;

@@ -7,8 +7,9 @@ use std::{
 };
 
 use hdrhistogram::Histogram;
+use serde::Serialize;
 use waystone_proto::ZoneId;
-use waystone_session::Sample;
+use waystone_session::{Notice, Sample};
 
 /// Reasons can hold addresses, so there could otherwise be one for each bot.
 const MAX_REASONS: usize = 32;
@@ -41,9 +42,17 @@ pub(crate) struct Hold {
     pub(crate) snapshot_gaps: Times,
     pub(crate) input_acks: Times,
     pub(crate) bytes: u64,
+    pub(crate) fights: Fights,
     pub(crate) glimpses: u64,
     pub(crate) glimpses_moving: u64,
     pub(crate) zones: BTreeMap<ZoneId, ZoneTally>,
+}
+
+#[derive(Debug, Clone, Copy, Default, Serialize)]
+pub(crate) struct Fights {
+    pub(crate) blows: u64,
+    pub(crate) kills: u64,
+    pub(crate) deaths: u64,
 }
 
 #[derive(Default)]
@@ -75,6 +84,18 @@ impl Tally {
     pub(crate) fn glimpse(&mut self, moving: bool) {
         self.hold.glimpses += 1;
         self.hold.glimpses_moving += u64::from(moving);
+    }
+
+    pub(crate) fn hear(&mut self, notice: &Notice) {
+        let fights = &mut self.hold.fights;
+        match *notice {
+            Notice::Hit { dealt: true, killed, .. } => {
+                fights.blows += 1;
+                fights.kills += u64::from(killed);
+            }
+            Notice::Died => fights.deaths += 1,
+            _ => {}
+        }
     }
 
     pub(crate) fn record(&mut self, sample: Sample) {

@@ -3,20 +3,23 @@
 use std::time::Duration;
 
 use waystone_game::Vec2;
+use waystone_proto::UnitId;
 
 const LONGEST_WAIT_S: f32 = 3600.0;
 
 /// How each command is used, and what it does.
-pub(crate) const HELP: [(&str, &str); 12] = [
+pub(crate) const HELP: [(&str, &str); 14] = [
     ("register NAME PASSWORD", "make an account"),
     ("worlds", "list the worlds that are up"),
     ("login NAME PASSWORD WORLD", "enter a world; if only one is up, WORLD may be left out"),
     ("home", "while your land is down or full, go to the first land instead"),
     ("logout", "save and leave"),
-    ("status", "where you are"),
+    ("status", "where and how you are"),
     ("look", "who and what is near"),
     ("goto X Z", "run there; north is -z"),
     ("gate LAND", "run through the gate to that land"),
+    ("attack SECONDS", "hold attack: each swing turns to the nearest monster in reach"),
+    ("target ID", "prefer that monster when it is in reach; `look` gives the ids"),
     ("wait SECONDS", "let time pass"),
     ("help", "this list"),
     ("quit", "log out and end"),
@@ -33,6 +36,8 @@ pub(crate) enum Command {
     Look,
     Goto(Vec2),
     Gate(String),
+    Attack(Duration),
+    Target(UnitId),
     Wait(Duration),
     Help,
     Quit,
@@ -62,6 +67,10 @@ impl Command {
             ("look", []) => Self::Look,
             ("goto", [x, z]) => Self::Goto(Vec2::new(number(x.trim_end_matches(','))?, number(z)?)),
             ("gate", land @ [_, ..]) => Self::Gate(land.join(" ")),
+            ("attack", [time]) => Self::Attack(seconds(time)?),
+            ("target", [id]) => {
+                Self::Target(UnitId(id.parse().map_err(|_| format!("{id:?} is not an id"))?))
+            }
             ("wait", [time]) => Self::Wait(seconds(time)?),
             ("help", _) => Self::Help,
             ("quit" | "exit", []) => Self::Quit,

@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde_json::json;
 use tokio::time::{Instant, timeout_at};
 use waystone_game::Vec2;
-use waystone_proto::Input;
+use waystone_proto::{Input, UnitId};
 use waystone_session::{Notice, Options, Player, Scene, Session, SteerError};
 
 use crate::{
@@ -18,6 +18,7 @@ use crate::{
 const LOGIN_DEADLINE: Duration = Duration::from_secs(30);
 /// Time to run across an island, the long way round.
 const RUN_DEADLINE: Duration = Duration::from_secs(600);
+const LAST_SWING_DEADLINE: Duration = Duration::from_secs(65);
 /// From standing in a gate to its answer, with a rejoin if it comes to that.
 const GATE_DEADLINE: Duration = Duration::from_secs(30);
 
@@ -33,6 +34,8 @@ impl Console {
             Command::Look => self.view(views::look),
             Command::Goto(to) => self.goto(to).await,
             Command::Gate(land) => self.gate(&land).await,
+            Command::Attack(time) => self.attack(time).await,
+            Command::Target(id) => self.target(id),
             Command::Wait(time) => self.wait(time).await,
             Command::Help | Command::Quit => Ok(views::help()),
         }
@@ -130,6 +133,7 @@ impl Console {
         let outcome = self.until(RUN_DEADLINE, |notice| match notice {
             Notice::Reached => Some(Ok(())),
             Notice::Arrived { land, .. } if land != from => Some(Ok(())),
+            Notice::Died => Some(Err("you died on the way".to_owned())),
             Notice::Stuck => Some(Err("something blocks the way".to_owned())),
             Notice::GateShut { message, .. } => Some(Err(message.clone())),
             _ => None,
@@ -139,6 +143,26 @@ impl Console {
             player.with(|session| session.hold(Input::default()));
         }
         outcome
+    }
+
+    /// Dying ends it early, and is no error: the answer shows how the fight went.
+    async fn attack(&mut self, time: Duration) -> Answer {
+        self.player()?.with(|session| session.attack_for(time)).map_err(text)?;
+        let is_over = |notice: &Notice| {
+            matches!(notice, Notice::Reached | Notice::Died | Notice::Arrived { .. })
+                .then_some(Ok(()))
+        };
+        self.until(time + LAST_SWING_DEADLINE, is_over).await.transpose()?;
+        self.view(views::status)
+    }
+
+    fn target(&self, id: UnitId) -> Answer {
+        let name = self.view(|scene| {
+            Some(scene.other(id).filter(|other| other.is_living_monster())?.name.clone())
+        })?;
+        let name = name.ok_or_else(|| format!("no living monster in sight has the id {}", id.0))?;
+        self.player()?.with(|session| session.prefer_target(Some(id)));
+        Ok(Report::new(format!("Your target is the {name}."), json!({ "id": id.0, "name": name })))
     }
 
     async fn wait(&mut self, time: Duration) -> Answer {

@@ -2,8 +2,11 @@
 
 use serde_json::{Value, json};
 use waystone_game::{Vec2, yaw_towards};
-use waystone_proto::{Yaw, v1::WorldSummary};
-use waystone_session::{Notice, Other, Scene, printable};
+use waystone_proto::{
+    Yaw,
+    v1::{UnitKind, WorldSummary},
+};
+use waystone_session::{Condition, Notice, Other, Scene, printable};
 
 use crate::{command::HELP, output::Report};
 
@@ -26,51 +29,118 @@ pub(crate) fn worlds(worlds: &[WorldSummary]) -> Report {
 
 pub(crate) fn status(scene: &Scene) -> Report {
     let (body, land) = (scene.body(), scene.land.name());
-    Report::new(
-        format!("You are in the {land} at {}, facing {}.", spot(body.position), compass(body.yaw)),
-        json!({
-            "land": land,
-            "zone": scene.zone.as_str(),
-            "x": rounded(body.position.x),
-            "z": rounded(body.position.y),
-            "yaw": rounded(body.yaw.radians()),
+    let Condition { health, max_health, level, experience, weapon, afflictions, returns_in } =
+        scene.condition;
+    let held = scene.land.content.items.get(weapon).map_or("nothing", |item| &item.name);
+    let effects: Vec<_> = afflictions.names().collect();
+    let mut text = format!(
+        "You are in the {land} at {}, facing {}. Health {health} of {max_health}, level {level}, {experience} experience, holding: {held}.",
+        spot(body.position),
+        compass(body.yaw),
+    );
+    text.extend(effects.iter().map(|effect| format!(" You are {effect}.")));
+    text.extend(
+        returns_in.map(|time| {
+            format!(" You are dead, and return in {:.0} s.", time.as_secs_f32().ceil())
         }),
-    )
+    );
+    let fields = json!({
+        "land": land,
+        "zone": scene.zone.as_str(),
+        "x": rounded(body.position.x),
+        "z": rounded(body.position.y),
+        "yaw": rounded(body.yaw.radians()),
+        "health": health,
+        "max_health": max_health,
+        "level": level,
+        "xp": experience,
+        "weapon": weapon.0,
+        "effects": effects,
+    });
+    Report::new(text, fields)
 }
 
+/// The nearest first.
 pub(crate) fn look(scene: &Scene) -> Report {
     let here = scene.body().position;
     let bearing = |at: Vec2| {
         format!("{:.0} m {}, at {}", here.distance(at), compass(yaw_towards(at - here)), spot(at))
     };
-    let at = |other: &Other| Vec2::new(other.state().x, other.state().z);
     let mut others: Vec<_> = scene.others().collect();
-    others.sort_by(|a, b| here.distance(at(a)).total_cmp(&here.distance(at(b))));
+    others.sort_by(|a, b| here.distance(a.position()).total_cmp(&here.distance(b.position())));
 
-    let (mut lines, mut units, mut gates) = (Vec::new(), Vec::<Value>::new(), Vec::<Value>::new());
+    let (mut lines, mut units, mut hazards, mut gates) =
+        (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for gate in &scene.land.plan.gates {
         lines.push(format!("The gate to the {}: {}.", gate.to, bearing(gate.at)));
         gates.push(json!({ "to": gate.to, "x": rounded(gate.at.x), "z": rounded(gate.at.y) }));
     }
     for other in &others {
-        let kind = other.kind.as_str_name().trim_start_matches("UNIT_KIND_").to_lowercase();
-        lines.push(format!("{}, a {kind}: {}.", other.name, bearing(at(other))));
-        units.push(json!({
-            "id": other.state().id.0,
-            "kind": kind,
-            "name": other.name,
-            "x": rounded(other.state().x),
-            "z": rounded(other.state().z),
-        }));
+        lines.push(format!("{}: {}.", describe(other), bearing(other.position())));
+        if other.kind == UnitKind::Hazard { &mut hazards } else { &mut units }
+            .push(fields_of(other));
     }
     lines.extend(others.is_empty().then(|| "Nobody is near.".to_owned()));
-    Report::new(lines.join("\n"), json!({ "units": units, "objects": [], "gates": gates }))
+    Report::new(
+        lines.join("\n"),
+        json!({ "units": units, "objects": [], "hazards": hazards, "gates": gates }),
+    )
+}
+
+fn describe(other: &Other) -> String {
+    let (name, state) = (&other.name, other.state());
+    let health = match state.health {
+        0 => "dead".to_owned(),
+        health => format!("health {health} of {}", other.max_health),
+    };
+    match other.kind {
+        UnitKind::Player => format!("{name}, a player of level {}, {health}", other.level),
+        UnitKind::Monster => format!("{name} {}, {health}", state.id.0),
+        UnitKind::Hazard => format!("{name}, a hazard"),
+        UnitKind::Unspecified => name.clone(),
+    }
+}
+
+fn fields_of(other: &Other) -> Value {
+    let state = other.state();
+    json!({
+        "id": state.id.0,
+        "kind": other.kind.as_str_name().trim_start_matches("UNIT_KIND_").to_lowercase(),
+        "name": other.name,
+        "x": rounded(state.x),
+        "z": rounded(state.z),
+        "health": state.health,
+        "max_health": other.max_health,
+        "effects": state.afflictions.names().collect::<Vec<_>>(),
+    })
 }
 
 /// The event's name and the rest of it. `None` for what only a command in progress cares about.
 pub(crate) fn event(notice: &Notice) -> Option<(&'static str, Report)> {
     let (name, text, fields) = match notice {
         Notice::Reached | Notice::Stuck => return None,
+        Notice::Hit { dealt: true, other, damage, killed } => {
+            let text = format!(
+                "You {} the {other} with {damage} damage.",
+                if *killed { "kill" } else { "hit" }
+            );
+            ("hit", text, json!({ "name": other, "damage": damage, "killed": killed }))
+        }
+        Notice::Hit { other, damage, .. } => {
+            let from = if other.is_empty() { String::new() } else { format!(" from the {other}") };
+            (
+                "hurt",
+                format!("You take {damage} damage{from}."),
+                json!({ "by": other, "damage": damage }),
+            )
+        }
+        Notice::LevelUp(level) => {
+            ("level_up", format!("You reach level {level}."), json!({ "level": level }))
+        }
+        Notice::Died => ("died", "You die.".to_owned(), json!({})),
+        Notice::Returned => {
+            ("returned", "You return to life in the middle of the land.".to_owned(), json!({}))
+        }
         Notice::Arrived { land, zone } => (
             "arrived",
             format!("You arrive in the {land}."),

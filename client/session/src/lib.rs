@@ -13,7 +13,7 @@ mod shell;
 pub use address::{BadAddress, GatewayAddress};
 pub use gateway::{Gateway, GatewayError, Login};
 pub use machine::{Ending, Notice, Sample, Session, SteerError, Trouble};
-pub use scene::{Other, Pose, Scene};
+pub use scene::{Condition, Flash, Other, Pose, Scene, Shot};
 pub use shell::{Observer, Options, Player};
 
 /// A server's or another player's text, made safe to print on one line of a terminal.

@@ -60,11 +60,12 @@ impl Controls {
         let axis = |plus, minus| f32::from(any(plus)) - f32::from(any(minus));
         let forward = axis([KeyCode::KeyW, KeyCode::ArrowUp], [KeyCode::KeyS, KeyCode::ArrowDown]);
         let left = axis([KeyCode::KeyA, KeyCode::ArrowLeft], [KeyCode::KeyD, KeyCode::ArrowRight]);
+        let attack = self.held.contains(&KeyCode::Space);
         if forward == 0.0 && left == 0.0 {
-            return Input::default();
+            return Input { attack, ..Input::default() };
         }
         let gait =
             if any([KeyCode::ShiftLeft, KeyCode::ShiftRight]) { Gait::Run } else { Gait::Walk };
-        Input::moving(gait, Yaw::from_radians(self.orbit.yaw + left.atan2(forward)))
+        Input { gait, yaw: Yaw::from_radians(self.orbit.yaw + left.atan2(forward)), attack }
     }
 }

@@ -5,6 +5,7 @@ use std::{cell::RefCell, fmt::Display, ops::RangeInclusive};
 use waystone_proto::same_name;
 
 use super::{BadName, Colour, Problem, files::EXTENSION};
+use crate::TICK_S;
 
 const MAX_NAME_CHARS: usize = 32;
 
@@ -84,6 +85,16 @@ impl<'a> At<'a> {
             self.flaw(field, format!("{field} must be from {low} to {high}, not {value}"));
         }
         value
+    }
+
+    /// A time in seconds, as the nearest whole number of ticks.
+    pub(super) fn ticks(
+        &self,
+        field: &'static str,
+        seconds: f32,
+        range: RangeInclusive<f32>,
+    ) -> u32 {
+        (self.within(field, seconds, range) / TICK_S).round() as u32
     }
 
     /// The `name` field, which none of the `earlier` entries may share.

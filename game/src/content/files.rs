@@ -18,11 +18,14 @@ pub struct File {
     pub built_in: &'static str,
 }
 
-pub const FILES: [File; 4] = [
+pub const FILES: [File; 7] = [
     File { stem: "rules", built_in: include_str!("../../content/rules.txtpb") },
     File { stem: "worlds", built_in: include_str!("../../content/worlds.txtpb") },
     File { stem: "lands", built_in: include_str!("../../content/lands.txtpb") },
     File { stem: "looks", built_in: include_str!("../../content/looks.txtpb") },
+    File { stem: "items", built_in: include_str!("../../content/items.txtpb") },
+    File { stem: "monsters", built_in: include_str!("../../content/monsters.txtpb") },
+    File { stem: "effects", built_in: include_str!("../../content/effects.txtpb") },
 ];
 
 static SCHEMA: LazyLock<MessageDescriptor> = LazyLock::new(|| {

@@ -1,7 +1,9 @@
+use std::sync::Arc;
+
 use glam::Vec2;
 use waystone_proto::{content as schema, same_name};
 
-use super::{Look, check::At};
+use super::{Bestiary, Creature, Look, check::At};
 
 const MAX_WORLDS: usize = 256;
 const MAX_LANDS: usize = 256;
@@ -9,6 +11,7 @@ const MAX_GATES: usize = 16;
 /// Keeps every arrival outside every other gate and its stones, and the middle outside them all.
 const GATE_SPACING_M: f32 = 8.0;
 const GATE_RANGE_M: f32 = 160.0;
+const MAX_KINDS: usize = 16;
 
 /// What a land is built from. The schema documents each field.
 #[derive(Debug, Clone)]
@@ -20,6 +23,19 @@ pub struct LandPlan {
     pub peak_height: f32,
     pub tree_cover: f32,
     pub gates: Vec<GatePlan>,
+    pub population: Population,
+}
+
+/// Who lives in a land. Where is decided by its terrain.
+#[derive(Debug, Clone)]
+pub struct Population {
+    pub first_monster: Option<Arc<Creature>>,
+    pub camps: u32,
+    /// Each with the distance from the middle at which it begins, the nearest first.
+    pub camp_monsters: Vec<(f32, Arc<Creature>)>,
+    /// Each with its count, and the distance at which it begins.
+    pub hazards: Vec<(u32, f32, Arc<Creature>)>,
+    pub sea_hazard: Option<Arc<Creature>>,
 }
 
 #[derive(Debug, Clone)]
@@ -38,7 +54,12 @@ pub(super) fn check_worlds(raw: schema::Worlds, at: &At<'_>) -> Vec<schema::Worl
     raw.world
 }
 
-pub(super) fn check(raw: &schema::Lands, looks: &[Look], at: &At<'_>) -> Vec<LandPlan> {
+pub(super) fn check(
+    raw: &schema::Lands,
+    looks: &[Look],
+    bestiary: &Bestiary,
+    at: &At<'_>,
+) -> Vec<LandPlan> {
     if raw.land.is_empty() {
         at.refuse("there must be at least one land");
     }
@@ -56,6 +77,7 @@ pub(super) fn check(raw: &schema::Lands, looks: &[Look], at: &At<'_>) -> Vec<Lan
             peak_height: at.within("peak_height", land.peak_height, 0.0..=80.0),
             tree_cover: at.within("tree_cover", land.tree_cover, 0.0..=1.0),
             gates: check_gates(land, &raw.land, &at),
+            population: check_population(land, bestiary, &at),
         });
     }
     lands
@@ -96,4 +118,49 @@ fn far_side(
     let back = other.gate.iter().find(|back| same_name(&back.to, &land.name));
     let back = back.ok_or_else(|| format!("{} has no gate back to {}", other.name, land.name))?;
     Ok((other.name.clone(), Vec2::new(back.x, back.z)))
+}
+
+fn check_population(land: &schema::Land, bestiary: &Bestiary, at: &At<'_>) -> Population {
+    let find = |at: &At<'_>, field, name: &str, kind, among: &[Arc<Creature>]| {
+        let found = among.iter().find(|creature| same_name(&creature.name, name)).cloned();
+        if found.is_none() {
+            at.flaw(field, format!("monsters.txtpb has no {kind} called {name:?}"));
+        }
+        found
+    };
+    let monster =
+        |at: &At<'_>, field, name: &str| find(at, field, name, "monster", &bestiary.monsters);
+    let hazard =
+        |at: &At<'_>, field, name: &str| find(at, field, name, "hazard", &bestiary.hazards);
+    let from = |at: &At<'_>, metres| at.within("from", metres, 0.0..=180.0);
+
+    if land.camps > 0 && land.camp_monster.is_empty() {
+        at.flaw("camps", "camps need at least one camp_monster");
+    }
+    if !land.sea_hazard.is_empty() && land.wading_depth == 0.0 {
+        at.flaw("sea_hazard", "a sea_hazard strikes those who wade, and wading_depth is 0");
+    }
+    let camp_monsters = at.each("camp_monster", &land.camp_monster, MAX_KINDS);
+    let mut camp_monsters: Vec<_> = camp_monsters
+        .filter_map(|(at, kind)| {
+            Some((from(&at, kind.from), monster(&at, "monster", &kind.monster)?))
+        })
+        .collect();
+    camp_monsters.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let hazards = at.each("scatter", &land.scatter, MAX_KINDS).filter_map(|(at, kind)| {
+        Some((
+            at.within("count", kind.count, 1..=100),
+            from(&at, kind.from),
+            hazard(&at, "hazard", &kind.hazard)?,
+        ))
+    });
+    let given = |name: &String| Some(name.clone()).filter(|name| !name.is_empty());
+    Population {
+        first_monster: given(&land.first_monster)
+            .and_then(|name| monster(at, "first_monster", &name)),
+        camps: at.within("camps", land.camps, 0..=200),
+        camp_monsters,
+        hazards: hazards.collect(),
+        sea_hazard: given(&land.sea_hazard).and_then(|name| hazard(at, "sea_hazard", &name)),
+    }
 }

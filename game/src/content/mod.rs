@@ -1,9 +1,12 @@
 //! Content: the files that a designer edits, checked and turned into types that can be trusted.
 
 mod check;
+mod effects;
 mod files;
+mod items;
 mod lands;
 mod looks;
+mod monsters;
 mod outline;
 mod rules;
 #[cfg(test)]
@@ -16,14 +19,20 @@ use prost::Message;
 use waystone_proto::{Digest, content as schema, digest, limits::MAX_CONTENT_BYTES, same_name};
 
 use check::{At, Flaws};
+pub use effects::{Effect, EffectId};
 pub use files::{FILES, File, Problem, Problems};
-pub use lands::{GatePlan, LandPlan};
+pub use items::{Damage, Item, ItemLook, Items, Lingering, Projectile, Weapon};
+pub use lands::{GatePlan, LandPlan, Population};
 pub use looks::{Colour, Look};
+pub use monsters::{Bestiary, Creature, Resistance};
 pub use rules::Rules;
 
 #[derive(Debug)]
 pub struct Content {
     pub rules: Rules,
+    pub items: Items,
+    pub bestiary: Bestiary,
+    effects: Vec<Effect>,
     worlds: Vec<schema::World>,
     /// Never empty.
     lands: Vec<LandPlan>,
@@ -61,10 +70,17 @@ impl Content {
         let file = |name| At::file(name, flaws);
         let rules = Rules::check(raw.rules.unwrap_or_default(), &file("rules"));
         let looks = looks::check(&raw.looks.unwrap_or_default(), &file("looks"));
+        let effects = effects::check(&raw.effects.unwrap_or_default(), &file("effects"));
+        let items = Items::check(&raw.items.unwrap_or_default(), &effects, &file("items"));
+        let bestiary =
+            Bestiary::check(&raw.monsters.unwrap_or_default(), &items, &file("monsters"));
         Self {
             worlds: lands::check_worlds(raw.worlds.unwrap_or_default(), &file("worlds")),
-            lands: lands::check(&raw.lands.unwrap_or_default(), &looks, &file("lands")),
+            lands: lands::check(&raw.lands.unwrap_or_default(), &looks, &bestiary, &file("lands")),
             rules,
+            items,
+            bestiary,
+            effects,
             digest: digest(&encoded),
             encoded,
         }
@@ -82,6 +98,10 @@ impl Content {
     /// Each file's name and its text in normal form.
     pub fn normal_form(&self) -> Vec<(String, String)> {
         files::normal_form(&self.encoded)
+    }
+
+    pub fn effect(&self, id: EffectId) -> Option<&Effect> {
+        self.effects.iter().find(|effect| effect.id == id)
     }
 
     pub fn lands(&self) -> &[LandPlan] {

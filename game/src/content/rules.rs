@@ -10,12 +10,28 @@ pub struct Rules {
     pub sight: f32,
     pub gate_radius: f32,
     pub arrival_distance: f32,
+
+    level_cost: u64,
+    pub max_level: u32,
+    base_health: u32,
+    health_per_level: u32,
+    damage_per_level: u32,
+    pub recovery_delay_ticks: u32,
+    pub recovery_share: f32,
+    pub death_ticks: u32,
+    pub shortest_rest_ticks: u32,
+    pub longest_rest_ticks: u32,
+    pub safety_after_ready_ticks: u32,
+    pub longest_safety_ticks: u32,
 }
 
 impl Rules {
     pub(super) fn check(raw: schema::Rules, at: &At<'_>) -> Self {
         if raw.run_speed < raw.walk_speed {
             at.flaw("run_speed", "run_speed must be at least walk_speed");
+        }
+        if raw.longest_rest < raw.shortest_rest {
+            at.flaw("longest_rest", "longest_rest must be at least shortest_rest");
         }
         Self {
             // Any faster, and one tick's step could pass through a trunk or over a gate.
@@ -25,6 +41,44 @@ impl Rules {
             // The gate lies inside its ring of stones, and the arrival outside it.
             gate_radius: at.within("gate_radius", raw.gate_radius, 0.5..=1.4),
             arrival_distance: at.within("arrival_distance", raw.arrival_distance, 2.7..=4.0),
+
+            level_cost: at.within("level_cost", raw.level_cost, 1..=1_000_000).into(),
+            // Together these keep health within the 16 bits that a snapshot has for it.
+            max_level: at.within("max_level", raw.max_level, 1..=100),
+            base_health: at.within("base_health", raw.base_health, 1..=10_000),
+            health_per_level: at.within("health_per_level", raw.health_per_level, 0..=500),
+            damage_per_level: at.within("damage_per_level", raw.damage_per_level, 0..=500),
+            recovery_delay_ticks: at.ticks("recovery_delay", raw.recovery_delay, 1.0..=600.0),
+            recovery_share: at.within("recovery_share", raw.recovery_share, 0.0..=1.0),
+            death_ticks: at.ticks("death_time", raw.death_time, 1.0..=600.0),
+            shortest_rest_ticks: at.ticks("shortest_rest", raw.shortest_rest, 0.0..=600.0),
+            longest_rest_ticks: at.ticks("longest_rest", raw.longest_rest, 0.0..=600.0),
+            safety_after_ready_ticks: at.ticks(
+                "safety_after_ready",
+                raw.safety_after_ready,
+                0.0..=15.0,
+            ),
+            longest_safety_ticks: at.ticks("longest_safety", raw.longest_safety, 0.0..=15.0),
         }
+    }
+
+    /// The experience, counted from nothing, at which a level begins.
+    pub fn experience_for(&self, level: u32) -> u64 {
+        self.level_cost * u64::from(level * (level - 1) / 2)
+    }
+
+    pub fn level(&self, experience: u64) -> u32 {
+        (2..=self.max_level)
+            .take_while(|level| self.experience_for(*level) <= experience)
+            .last()
+            .unwrap_or(1)
+    }
+
+    pub fn max_health(&self, level: u32) -> u32 {
+        self.base_health + self.health_per_level * (level - 1)
+    }
+
+    pub fn damage_bonus(&self, level: u32) -> u32 {
+        self.damage_per_level * (level - 1)
     }
 }

@@ -138,3 +138,72 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn every_refusal_of_an_items_file_is_named_at_once_with_its_line() {
+    let faulty = r#"
+        item { id: 900 name: "A" sharpness: 3 }
+        item { id: "901" name: "B" }
+        item { name: "C" }
+        item { id: 1 name: "D" }
+        item { id: 902 name: "E" weapon {
+          reach: 1 swing: 1
+          hit_at: 1.5
+          material: "cheese"
+          slow { to: 0 seconds: 1 } } }
+        item { id: 903 name: "F" look { model: "../x" length: 1 } }"#;
+    let text = format!(
+        "starting_weapon: 2\n{}{faulty}",
+        built_in("items.txtpb").replace("starting_weapon: 1", "")
+    );
+    let line = |n: usize| format!("items.txtpb:{}:", text.lines().count() - 10 + n);
+    let expected = [
+        "items.txtpb:1: starting_weapon is item 2, \"Potion\", which is not a weapon".to_owned(),
+        line(1) + " field 'sharpness' not found for message 'Item'",
+        line(2) + " expected an integer, but found '\"901\"'",
+        line(3) + " id is missing; ids start at 1",
+        line(4) + " the id 1 already belongs to \"Sword\"",
+        line(7) + " the hit at 1.5 s comes after the swing's end at 1 s",
+        line(8) + " effects.txtpb has no effect called \"cheese impact\"",
+        line(9) + " to must be from 0.1 to 1, not 0",
+        line(10) + " model must be a plain name such as \"sword\", not \"../x\"",
+    ];
+    assert_problems("items.txtpb", &text, &expected.each_ref().map(String::as_str));
+}
+
+#[test]
+fn a_reference_to_nothing_is_refused_in_the_file_that_makes_it() {
+    let monsters = built_in("monsters.txtpb")
+        .replacen("weapon: 101", "weapon: 55", 1)
+        .replace("\"Volcanic Vent\"", "\"Vent\"");
+    let problems = with("monsters.txtpb", monsters).unwrap_err().0;
+    let found: Vec<_> =
+        problems.iter().map(|problem| (problem.file.as_str(), problem.cause.as_str())).collect();
+    assert_eq!(
+        found,
+        [
+            ("lands.txtpb", "monsters.txtpb has no hazard called \"Volcanic Vent\""),
+            ("monsters.txtpb", "weapon is item 55, and items.txtpb has no such id"),
+        ]
+    );
+}
+
+#[test]
+fn adding_an_effect_changes_no_other_effects_id() {
+    let text = format!(
+        "effect {{ name: \"a new one\" colour: \"#000000\" }}\n{}",
+        built_in("effects.txtpb")
+    );
+    let (before, after) = (Content::built_in(), with("effects.txtpb", text).unwrap());
+    assert_eq!(after.effects.len(), before.effects.len() + 1);
+    assert!(
+        before.effects.iter().all(|effect| after.effect(effect.id).unwrap().name == effect.name)
+    );
+}
+
+#[test]
+fn each_file_starts_with_the_two_standard_comments() {
+    for (file, (_, normal)) in FILES.iter().zip(Content::built_in().normal_form()) {
+        assert!(file.built_in.lines().take(2).eq(normal.lines().take(2)), "{}", file.name());
+    }
+}

@@ -1,7 +1,8 @@
 //! A land: an island grown from a seed, with its trees and gates.
 
 mod gate;
-mod noise;
+pub(crate) mod noise;
+mod spawns;
 mod terrain;
 #[cfg(test)]
 mod tests;
@@ -13,6 +14,7 @@ use glam::Vec2;
 use waystone_proto::same_name;
 
 pub use gate::{STONE_HEIGHT_M, STONE_WIDTH_M};
+pub use spawns::Spawn;
 pub use terrain::{CELL_M, CELLS, Ground, HALF_M, Terrain};
 pub use trees::Tree;
 use trees::Woods;
@@ -29,6 +31,7 @@ pub struct Land {
     pub content: Arc<Content>,
     pub plan: LandPlan,
     pub terrain: Terrain,
+    seed: u64,
     woods: Woods,
     stones: Vec<Vec2>,
     /// Only those who plan routes pay for them.
@@ -50,7 +53,7 @@ impl Land {
         let terrain = Terrain::grow(seed, &plan);
         let woods = Woods::grow(seed, &plan, &terrain);
         let stones = plan.gates.iter().flat_map(GatePlan::stones).collect();
-        Ok(Self { content, plan, terrain, woods, stones, roads: OnceLock::new() })
+        Ok(Self { content, plan, terrain, seed, woods, stones, roads: OnceLock::new() })
     }
 
     pub fn name(&self) -> &str {

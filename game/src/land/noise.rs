@@ -41,6 +41,24 @@ impl Noise {
     }
 }
 
+/// A seeded stream of rolls.
+pub(crate) struct Dice(u64);
+
+impl Dice {
+    pub(crate) fn new(seed: u64) -> Self {
+        Self(mix(seed))
+    }
+
+    pub(crate) fn between(&mut self, low: f32, high: f32) -> f32 {
+        self.0 = self.0.wrapping_add(1);
+        lerp(low, high, Noise(self.0).white(0, 0))
+    }
+
+    pub(crate) fn direction(&mut self) -> Vec2 {
+        crate::heading(waystone_proto::Yaw(self.between(0.0, 65535.0) as u16))
+    }
+}
+
 /// The SplitMix64 finaliser.
 fn mix(value: u64) -> u64 {
     let value = value.wrapping_add(0x9e37_79b9_7f4a_7c15);

@@ -107,7 +107,7 @@ mod tests {
         let mut entered = false;
         loop {
             match route.follow(land, body.position) {
-                Progress::Going(input) => body.step(input, land),
+                Progress::Going(input) => body.walk(input, land),
                 Progress::Arrived => return entered,
                 Progress::Stuck => panic!("stuck at {} in {land:?}", body.position),
             }
@@ -118,7 +118,7 @@ mod tests {
     #[test]
     fn routes_cross_whole_islands_without_sticking_or_entering_a_gate() {
         for (name, seed) in [("Meadows", 1101), ("Ashlands", 1101), ("Ashlands", 2207)] {
-            let (land, mut body, mut reached) = (land(name, seed), Body::START, 0);
+            let (land, mut body, mut reached) = (land(name, seed), Body::start(), 0);
             for i in 0..60u16 {
                 let to = heading(Yaw(i.wrapping_mul(25033))) * f32::from(20 + i * 37 % 150);
                 let Some(route) = Route::to(&land, body.position, to) else { continue };
@@ -132,7 +132,7 @@ mod tests {
 
     #[test]
     fn a_route_past_a_gate_goes_round_it() {
-        let (land, mut body) = (land("Meadows", 1101), Body::START);
+        let (land, mut body) = (land("Meadows", 1101), Body::start());
         let route = Route::to(&land, body.position, Vec2::new(0.0, -16.0)).unwrap();
         assert!(!run(&land, &mut body, route));
     }

@@ -65,8 +65,16 @@ pub(super) fn is_clear(land: &Land, from: Vec2, to: Vec2) -> bool {
     let samples = (from.distance(to) / SAMPLE_M).ceil().max(1.0);
     (1..=samples as u32).map(|i| from.lerp(to, i as f32 / samples)).all(|at| {
         let gate = land.gate_within(at, keep_out);
-        land.is_walkable(at) && gate.is_none_or(|gate| leaving.is_some_and(|l| l.at == gate.at))
+        land.is_walkable(at)
+            && (at.distance(to) < 0.01 || is_clear_of_the_shore(land, at))
+            && gate.is_none_or(|gate| leaving.is_some_and(|l| l.at == gate.at))
     })
+}
+
+/// By enough that no sliver of sea can lie between this sample and the next.
+fn is_clear_of_the_shore(land: &Land, at: Vec2) -> bool {
+    land.terrain.height(at) + land.plan.wading_depth
+        >= land.terrain.gradient(at).length() * SAMPLE_M * 0.6
 }
 
 fn onward(from: Corner, bits: u8) -> impl Iterator<Item = Corner> {

@@ -237,7 +237,10 @@ async fn a_newer_save_cancels_a_release(url: &str) {
 async fn a_trip_that_never_arrives_goes_back_to_its_origin(url: &str) {
     let row = Row::held(url, "Alice").await;
     row.travel(1, 1).await;
-    assert_eq!(row.take("a", "Meadows", None).await.state, at(7.0));
+    assert_eq!(
+        row.take("a", "Meadows", None).await.state,
+        CharacterState { place: at(7.0).place, ..at(13.0) }
+    );
     assert_eq!(row.read().await.land, "Meadows");
     assert_eq!(
         row.take("c", "Elsewhere", None).await.state.place,

@@ -25,7 +25,7 @@ mod characters;
 mod directory;
 mod live_store;
 
-use waystone_proto::v1::{CharacterState, Place};
+use waystone_proto::v1::{CharacterState, Place, Vitals};
 use waystone_store::Database;
 
 async fn migrated(url: &str) -> Database {
@@ -47,5 +47,6 @@ async fn execute(url: &str, statement: &'static str) {
 }
 
 fn at(x: f32) -> CharacterState {
-    CharacterState { place: Some(Place { x, z: -0.1, yaw: 3.0 }) }
+    let vitals = Vitals { experience: x as u64, health: Some(7), ..Vitals::default() };
+    CharacterState { place: Some(Place { x, z: -0.1, yaw: 3.0 }), vitals: Some(vitals) }
 }

@@ -61,9 +61,19 @@ pub enum Notice {
         land: String,
         zone: ZoneId,
     },
-    /// Where they were sent has been reached, and the zone agrees.
+    /// A run or a timed attack is over, and the zone agrees.
     Reached,
     Stuck,
+    /// The player dealt or took a blow, or felt poison or fire. `other` is empty for the sea.
+    Hit {
+        dealt: bool,
+        other: String,
+        damage: u32,
+        killed: bool,
+    },
+    LevelUp(u32),
+    Died,
+    Returned,
     GateShut {
         land: String,
         message: String,

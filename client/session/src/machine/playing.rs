@@ -3,14 +3,14 @@
 use std::time::Duration;
 
 use waystone_proto::{
-    CloseReason,
+    CloseReason, UnitId,
     limits::TICKS_PER_SECOND,
     snapshot,
-    v1::{GateShut, ShutReason, to_client::Message},
+    v1::{GateShut, Hit, ShutReason, to_client::Message},
 };
 
 use super::{Action, Ending, Loss, Notice, Phase, Sample, Session};
-use crate::printable;
+use crate::{Condition, Scene, printable};
 
 /// Counted in our own ticks, so that a client that was itself paused does not blame the zone.
 const MAX_SILENT_TICKS: u32 = 2 * TICKS_PER_SECOND;
@@ -43,11 +43,14 @@ impl Session {
             return self.on_lost(Loss::Closed(CloseReason::Nonsense));
         };
         *silent_ticks = 0;
+        let before = scene.condition;
         let Some(applied) = scene.apply(&head, units, self.now) else { return };
+        let after = scene.condition;
 
         let tick_cost = Duration::from_micros(head.tick_cost_us.into());
         let (zone, land) = (scene.zone.clone(), scene.land.clone());
         self.measure(Sample::Snapshot { zone, land, tick: head.tick, tick_cost, gap: applied.gap });
+        self.notice_changes(before, after);
         if let Some(round_trip) = applied.input_ack {
             self.measure(Sample::InputAck(round_trip));
             if let Some(began) = self.trip_began.take() {
@@ -63,6 +66,11 @@ impl Session {
             (Phase::Leaving { .. }, _, Message::Depart(_)) => self.close(Ending::LoggedOut),
             (Phase::Playing { .. }, Some(scene), message) => match message {
                 Message::Sightings(sightings) => scene.sight(sightings),
+                Message::Happenings(happenings) => {
+                    scene.witness(&happenings);
+                    let own = happenings.hits.iter().filter_map(|hit| own_hit(scene, hit));
+                    self.actions.extend(own.map(Action::Notify));
+                }
                 Message::GateAhead(ahead) => self.dial_ahead(ahead.to),
                 Message::GateShut(shut) => self.on_gate_shut(&shut),
                 Message::Depart(passage) => {
@@ -72,6 +80,20 @@ impl Session {
                 }
                 Message::Greeting(_) | Message::Welcome(_) => {}
             },
+            _ => {}
+        }
+    }
+
+    fn notice_changes(&mut self, before: Condition, after: Condition) {
+        if after.level > before.level {
+            self.notify(Notice::LevelUp(after.level));
+        }
+        match (before.returns_in, after.returns_in) {
+            (None, Some(_)) => {
+                self.steering.drop_plans();
+                self.notify(Notice::Died);
+            }
+            (Some(_), None) => self.notify(Notice::Returned),
             _ => {}
         }
     }
@@ -88,4 +110,13 @@ impl Session {
         self.measure(Sample::HandoffFailed(message.clone()));
         self.notify(Notice::GateShut { land, message });
     }
+}
+
+fn own_hit(scene: &Scene, hit: &Hit) -> Option<Notice> {
+    let dealt = hit.by == scene.unit.0;
+    (dealt || hit.unit == scene.unit.0).then(|| {
+        let other = scene.other(UnitId(if dealt { hit.unit } else { hit.by }));
+        let other = other.map(|other| other.name.clone()).unwrap_or_default();
+        Notice::Hit { dealt, other, damage: hit.damage, killed: hit.killed }
+    })
 }

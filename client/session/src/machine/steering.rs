@@ -1,18 +1,35 @@
-//! Where each tick's input comes from: held keys, or a route.
+//! Where each tick's input comes from: held keys, a route or a timed attack.
+
+use std::time::Duration;
 
 use waystone_game::{Progress, Route, Vec2};
-use waystone_proto::Input;
+use waystone_proto::{
+    Input, UnitId,
+    limits::TICK,
+    v1::{Target, to_zone},
+};
 
 use super::{Notice, Session};
 use crate::Scene;
 
+/// A push can leave a body where its route no longer works.
+const REPLANS: u32 = 3;
+
 pub(super) enum Steering {
-    Held(Input),
+    /// `tapped` keeps an attack that was pressed and let go between two ticks.
+    Held {
+        input: Input,
+        tapped: bool,
+    },
     Following {
         route: Route,
         to: Vec2,
+        replans: u32,
     },
-    /// At the route's end, until the zone has applied this input.
+    Attacking {
+        ticks: u32,
+    },
+    /// Until the zone has applied this input, the last that did anything.
     Settling {
         last_input: u32,
     },
@@ -22,6 +39,8 @@ pub(super) enum Steering {
 pub enum SteerError {
     #[error("not in play yet")]
     NotPlaying,
+    #[error("you are dead")]
+    Dead,
     #[error("there is no way to walk there")]
     NoWay,
     #[error("there is no gate to {land:?} here; {others}")]
@@ -30,64 +49,113 @@ pub enum SteerError {
 
 impl Default for Steering {
     fn default() -> Self {
-        Self::Held(Input::default())
+        Self::Held { input: Input::default(), tapped: false }
     }
 }
 
 impl Steering {
     pub(super) fn held(&self) -> Input {
         match self {
-            Self::Held(input) => *input,
+            Self::Held { input, .. } => *input,
             _ => Input::default(),
         }
     }
 
     pub(super) fn next_input(&mut self, scene: &Scene) -> (Input, Option<Notice>) {
-        let notice = match self {
-            Self::Held(input) => return (*input, None),
-            Self::Following { route, .. } => match route.follow(&scene.land, scene.body().position)
-            {
-                Progress::Going(input) => return (input, None),
-                Progress::Arrived => {
-                    *self = Self::Settling { last_input: scene.newest_input() };
-                    return (Input::default(), None);
+        let (body, stand) = (scene.body(), Input::default());
+        let settling = Self::Settling { last_input: scene.newest_input() };
+        match self {
+            Self::Held { input, tapped } => {
+                return (Input { attack: input.attack | std::mem::take(tapped), ..*input }, None);
+            }
+            Self::Attacking { ticks: ticks @ 1.. } => {
+                *ticks -= 1;
+                return (Input::ATTACK, None);
+            }
+            Self::Attacking { .. } if body.restraints.swing_ms.is_none() => *self = settling,
+            Self::Following { route, to, replans } if body.is_free() => {
+                match route.follow(&scene.land, body.position) {
+                    Progress::Going(input) => return (input, None),
+                    Progress::Arrived => *self = settling,
+                    Progress::Stuck => {
+                        match Route::to(&scene.land, body.position, *to).filter(|_| *replans > 0) {
+                            Some(fresh) => (*route, *replans) = (fresh, *replans - 1),
+                            None => return self.end_with(Notice::Stuck),
+                        }
+                    }
                 }
-                Progress::Stuck => Notice::Stuck,
-            },
-            Self::Settling { last_input } if scene.is_acknowledged(*last_input) => Notice::Reached,
-            Self::Settling { .. } => return (Input::default(), None),
-        };
-        *self = Self::default();
-        (Input::default(), Some(notice))
+            }
+            Self::Settling { last_input } if scene.is_acknowledged(*last_input) => {
+                return self.end_with(Notice::Reached);
+            }
+            _ => {}
+        }
+        (stand, None)
     }
 
     /// Held keys always carry over to a new zone.
-    pub(super) fn arrive(&mut self, scene: &Scene, keeps_route: bool) {
+    pub(super) fn arrive(&mut self, scene: &Scene, keeps_plans: bool) {
         match self {
-            Self::Held(_) => {}
-            _ if !keeps_route => *self = Self::default(),
+            _ if !keeps_plans => self.drop_plans(),
             Self::Settling { last_input } => *last_input = scene.newest_input(),
-            Self::Following { route, to } => {
+            Self::Following { route, to, .. } => {
                 if let Some(fresh) = Route::to(&scene.land, scene.body().position, *to) {
                     *route = fresh;
                 }
             }
+            Self::Held { .. } | Self::Attacking { .. } => {}
         }
+    }
+
+    pub(super) fn drop_plans(&mut self) {
+        if !matches!(self, Self::Held { .. }) {
+            *self = Self::default();
+        }
+    }
+
+    fn end_with(&mut self, notice: Notice) -> (Input, Option<Notice>) {
+        *self = Self::default();
+        (Input::default(), Some(notice))
     }
 }
 
 impl Session {
     /// Applies on every tick until something else is asked for, across gates too.
     pub fn hold(&mut self, input: Input) {
-        self.steering = Steering::Held(input);
+        let tapped = match self.steering {
+            Steering::Held { input: before, tapped } => tapped || input.attack && !before.attack,
+            _ => input.attack,
+        };
+        self.steering = Steering::Held { input, tapped };
     }
 
-    /// Ends in [`Notice::Reached`] or [`Notice::Stuck`], unless it leads to another land.
+    /// Ends in [`Notice::Reached`], [`Notice::Stuck`] or [`Notice::Died`], unless it leads to
+    /// another land.
     pub fn run_to(&mut self, to: Vec2) -> Result<(), SteerError> {
-        let scene = self.scene.as_ref().ok_or(SteerError::NotPlaying)?;
+        let scene = self.living_scene()?;
         let route = Route::to(&scene.land, scene.body().position, to).ok_or(SteerError::NoWay)?;
-        self.steering = Steering::Following { route, to };
+        self.steering = Steering::Following { route, to, replans: REPLANS };
         Ok(())
+    }
+
+    /// Holds attack, and lets the last swing finish. Ends in [`Notice::Reached`] or [`Notice::Died`].
+    pub fn attack_for(&mut self, time: Duration) -> Result<(), SteerError> {
+        self.living_scene()?;
+        self.steering =
+            Steering::Attacking { ticks: (time.div_duration_f32(TICK).round() as u32).max(1) };
+        Ok(())
+    }
+
+    pub fn prefer_target(&mut self, target: Option<UnitId>) {
+        if let Some(scene) = self.scene.as_mut().filter(|scene| scene.target != target) {
+            scene.target = target;
+            self.send(to_zone::Message::Target(Target { unit: target.map_or(0, |id| id.0) }));
+        }
+    }
+
+    fn living_scene(&self) -> Result<&Scene, SteerError> {
+        let scene = self.scene.as_ref().ok_or(SteerError::NotPlaying)?;
+        if scene.body().is_dead() { Err(SteerError::Dead) } else { Ok(scene) }
     }
 
     /// Runs into the gate, which then answers with [`Notice::Arrived`] or [`Notice::GateShut`].

@@ -14,7 +14,7 @@ use waystone_proto::{
 use super::*;
 use crate::GatewayError;
 
-const NORTH: Input = Input { gait: Gait::Run, yaw: Yaw::NORTH };
+const NORTH: Input = Input::moving(Gait::Run, Yaw::NORTH);
 const FIRST: LinkId = LinkId(1);
 const SECOND: LinkId = LinkId(2);
 
@@ -40,8 +40,10 @@ fn refusal(kind: Refusal) -> Event {
 }
 
 fn after(steps: u32) -> Body {
-    let mut body = Body::START;
-    (0..steps).for_each(|_| body.step(NORTH, &LAND));
+    let mut body = Body::start();
+    (0..steps).for_each(|_| {
+        body.step(NORTH, &LAND, LAND.content.items.weapon_or_starting(Default::default()), drop)
+    });
     body
 }
 
@@ -73,7 +75,7 @@ impl Rig {
     fn welcome(&mut self, link: LinkId) {
         self.handle(Event::Message(
             link,
-            Message::Welcome(Welcome { unit: 1, own: Some(Body::START.own_state()) }),
+            Message::Welcome(Welcome { unit: 1, own: Some(Body::start().own_state()) }),
         ));
     }
 
@@ -213,4 +215,50 @@ fn a_land_that_stays_down_offers_the_first_land_and_ends_with_its_cause() {
     }
     assert!((75..160).contains(&tries), "{tries}");
     assert_eq!(rig.session.ending().unwrap().to_string(), "gave up after five minutes: no");
+}
+
+#[test]
+fn what_is_shown_stays_smooth_through_a_push_a_stun_and_a_slow_that_were_not_foreseen() {
+    let mut rig = Rig::playing();
+    let restraints = Restraints {
+        push_ticks: 8,
+        push_x: 0.5,
+        stun_ticks: 16,
+        slow_ticks: 40,
+        slow_to: 0.5,
+        ..Default::default()
+    };
+    let (mut truth, sword) = (
+        Body { restraints, ..after(1) },
+        LAND.content.items.weapon_or_starting(Default::default()),
+    );
+    rig.ticks(3);
+
+    let shown = |rig: &Rig, later| rig.session.scene().unwrap().own_pose(rig.now + later).position;
+    let mut last = shown(&rig, Duration::ZERO);
+    for ack in 1..60 {
+        let predicted = rig.position();
+        rig.snapshot(FIRST, ack, truth);
+        assert!(
+            ack == 1 || rig.position() == predicted,
+            "only the first news of it corrects anything"
+        );
+        for frame in 0..5 {
+            let now = shown(&rig, TICK * frame / 5);
+            assert!(now.distance(last) < 0.3, "a jump of {} m in 10 ms", now.distance(last));
+            last = now;
+        }
+        rig.ticks(1);
+        truth.step(NORTH, &LAND, sword, drop);
+    }
+}
+
+#[test]
+fn an_attack_tapped_between_two_ticks_is_sent_once() {
+    let mut rig = Rig::playing();
+    rig.session.hold(Input::ATTACK);
+    rig.session.hold(Input::default());
+    rig.ticks(2);
+    let Some(Action::Inputs(_, inputs)) = rig.actions().pop() else { panic!() };
+    assert_eq!(inputs.packed[1..], [Input::ATTACK.pack(), Input::default().pack()]);
 }

@@ -2,6 +2,7 @@
 
 mod others;
 mod prediction;
+mod spectacle;
 
 use std::{
     sync::Arc,
@@ -11,16 +12,17 @@ use std::{
 use rustc_hash::FxHashMap;
 use waystone_game::{Body, Land, Vec2};
 use waystone_proto::{
-    Input, UnitId, Yaw, ZoneId,
-    snapshot::{Motion, UnitState},
-    v1::{Inputs, Sightings, SnapshotHead, Welcome},
+    Input, ItemId, UnitId, Yaw, ZoneId,
+    limits::TICK,
+    snapshot::{Afflictions, Motion, UnitState},
+    v1::{Happenings, Inputs, OwnState, Sightings, SnapshotHead, Welcome},
 };
 
 pub use others::Other;
 use others::ZoneClock;
 use prediction::Prediction;
-
-use crate::printable;
+use spectacle::Spectacle;
+pub use spectacle::{Flash, Shot};
 
 /// No zone has this many. It bounds what a broken one can make us keep.
 const MAX_OTHERS: usize = 65_536;
@@ -31,13 +33,47 @@ pub struct Pose {
     pub position: Vec2,
     pub yaw: Yaw,
     pub motion: Motion,
+    /// How far through its swing, from 0 to 1.
+    pub swing: f32,
+}
+
+/// How the player is, as the zone last said. None of it is predicted.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Condition {
+    pub health: u32,
+    pub max_health: u32,
+    pub level: u32,
+    pub experience: u64,
+    pub weapon: ItemId,
+    pub afflictions: Afflictions,
+    /// While dead.
+    pub returns_in: Option<Duration>,
+}
+
+impl Condition {
+    fn new(own: &OwnState, land: &Land) -> Self {
+        let level = land.content.rules.level(own.experience);
+        Self {
+            health: own.health,
+            max_health: land.content.rules.max_health(level),
+            level,
+            experience: own.experience,
+            weapon: ItemId(own.weapon),
+            afflictions: Afflictions(own.afflictions as u8),
+            returns_in: (own.ticks_until_return > 0).then(|| TICK * own.ticks_until_return),
+        }
+    }
 }
 
 pub struct Scene {
     pub land: Arc<Land>,
     pub zone: ZoneId,
     pub unit: UnitId,
+    pub condition: Condition,
+    /// The unit that swings turn to when it is in reach.
+    pub target: Option<UnitId>,
     own: Prediction,
+    spectacle: Spectacle,
     others: FxHashMap<UnitId, Other>,
     clock: Option<ZoneClock>,
     /// When a snapshot last showed a new input applied.
@@ -53,11 +89,15 @@ pub(crate) struct Applied {
 
 impl Scene {
     pub(crate) fn new(land: Arc<Land>, zone: ZoneId, welcome: Welcome, now: Instant) -> Self {
+        let own = welcome.own.unwrap_or_default();
         Self {
+            condition: Condition::new(&own, &land),
+            own: Prediction::new(&own, &land, now),
             land,
             zone,
             unit: UnitId(welcome.unit),
-            own: Prediction::new(&welcome.own.unwrap_or_default(), now),
+            target: None,
+            spectacle: Spectacle::default(),
             others: FxHashMap::default(),
             clock: None,
             input_applied_at: now,
@@ -80,7 +120,29 @@ impl Scene {
 
     /// A moment in the past, where there are snapshots on both sides to blend.
     pub fn pose_of(&self, other: &Other, now: Instant) -> Pose {
-        other.pose(self.clock.as_ref().map_or(0.0, |clock| clock.shown_tick(now)))
+        other.pose(self.shown_tick(now))
+    }
+
+    pub fn other(&self, id: UnitId) -> Option<&Other> {
+        self.others.get(&id)
+    }
+
+    /// The projectiles in the air, at the same moment as the others are shown.
+    pub fn shots(&self, now: Instant) -> impl Iterator<Item = Shot> {
+        self.spectacle.shots(self.shown_tick(now))
+    }
+
+    /// Recent hits and effects, each with its age in seconds.
+    pub fn flashes(&self, now: Instant) -> impl Iterator<Item = (f32, &Flash)> {
+        self.spectacle.flashes(self.shown_tick(now))
+    }
+
+    fn shown_tick(&self, now: Instant) -> f64 {
+        self.clock.as_ref().map_or(0.0, |clock| clock.shown_tick(now))
+    }
+
+    pub(crate) fn witness(&mut self, happenings: &Happenings) {
+        self.spectacle.witness(happenings);
     }
 
     pub(crate) fn takes_input(&self) -> bool {
@@ -123,7 +185,9 @@ impl Scene {
                 other.record(head.tick, state);
             }
         }
-        let sent_at = self.own.reconcile(head.input_ack, head.own.as_ref()?, &self.land, now);
+        let own = head.own.as_ref()?;
+        self.condition = Condition::new(own, &self.land);
+        let sent_at = self.own.reconcile(head.input_ack, own, &self.land, now);
         if sent_at.is_some() {
             self.input_applied_at = now;
         }
@@ -135,15 +199,9 @@ impl Scene {
             self.others.remove(&UnitId(id));
         }
         let tick = self.clock.as_ref().map_or(0, ZoneClock::newest_tick);
-        for sighting in sightings.appeared {
-            if let Some(packed) =
-                sighting.state.first_chunk().filter(|_| self.others.len() < MAX_OTHERS)
-            {
-                let state = UnitState::unpack(packed);
-                self.others.insert(
-                    state.id,
-                    Other::new(sighting.kind(), printable(&sighting.name), tick, state),
-                );
+        for other in sightings.appeared.iter().filter_map(|sighting| Other::new(sighting, tick)) {
+            if self.others.len() < MAX_OTHERS {
+                self.others.insert(other.state().id, other);
             }
         }
     }

@@ -4,12 +4,14 @@ use std::time::{Duration, Instant};
 
 use waystone_game::Vec2;
 use waystone_proto::{
+    ItemId,
     limits::TICK,
     snapshot::{Motion, UnitState},
-    v1::UnitKind,
+    v1::{Sighting, UnitKind},
 };
 
 use super::Pose;
+use crate::printable;
 
 /// Enough to ride out one lost snapshot.
 const DELAY_TICKS: f64 = 2.5;
@@ -55,13 +57,32 @@ impl ZoneClock {
 pub struct Other {
     pub kind: UnitKind,
     pub name: String,
+    pub max_health: u32,
+    pub level: u32,
+    pub weapon: ItemId,
     /// Oldest first, each with its tick.
     history: [(u32, UnitState); HISTORY],
 }
 
 impl Other {
-    pub(super) fn new(kind: UnitKind, name: String, tick: u32, state: UnitState) -> Self {
-        Self { kind, name, history: [(tick, state); HISTORY] }
+    pub(super) fn new(sighting: &Sighting, tick: u32) -> Option<Self> {
+        Some(Self {
+            kind: sighting.kind(),
+            name: printable(&sighting.name),
+            max_health: sighting.max_health.max(1),
+            level: sighting.level,
+            weapon: ItemId(sighting.weapon),
+            history: [(tick, UnitState::unpack(sighting.state.first_chunk()?)); HISTORY],
+        })
+    }
+
+    pub fn position(&self) -> Vec2 {
+        position(self.state())
+    }
+
+    /// Whether a swing could turn to it.
+    pub fn is_living_monster(&self) -> bool {
+        self.kind == UnitKind::Monster && self.state().motion != Motion::Dead
     }
 
     /// The zone's newest word.
@@ -72,7 +93,8 @@ impl Other {
     pub(super) fn record(&mut self, tick: u32, state: UnitState) {
         let (last_tick, last) = self.history[HISTORY - 1];
         let ticks = tick.saturating_sub(last_tick).clamp(1, 4) as f32;
-        if position(&last).distance(position(&state)) > JUMP_M_PER_TICK * ticks {
+        let has_returned = last.motion == Motion::Dead && state.motion != Motion::Dead;
+        if has_returned || position(&last).distance(position(&state)) > JUMP_M_PER_TICK * ticks {
             self.history.fill((tick, state));
         }
         self.history.rotate_left(1);
@@ -92,6 +114,11 @@ impl Other {
             position: position(&from).lerp(position(&to), part),
             yaw: from.yaw.lerp(to.yaw, part.min(1.0)),
             motion: to.motion,
+            // It wraps as one swing runs into the next.
+            swing: (f32::from(from.swing)
+                + f32::from(to.swing.wrapping_sub(from.swing)) * part.min(1.0))
+                % 256.0
+                / 256.0,
         }
     }
 }
@@ -106,7 +133,11 @@ mod tests {
 
     fn seen(states: &[(u32, f32, Motion)]) -> Other {
         let state = |x, motion| UnitState { x, motion, ..UnitState::unpack(&Default::default()) };
-        let mut other = Other::new(UnitKind::Player, String::new(), 0, state(0.0, Motion::Idle));
+        let mut other = Other::new(
+            &Sighting { state: state(0.0, Motion::Idle).pack().into(), ..Sighting::default() },
+            0,
+        )
+        .unwrap();
         states.iter().for_each(|(tick, x, motion)| other.record(*tick, state(*x, *motion)));
         other
     }
@@ -121,6 +152,14 @@ mod tests {
     fn a_runner_is_carried_on_briefly_and_one_who_stopped_is_not() {
         assert_eq!(seen(&[(1, 0.25, Motion::Run)]).pose(99.0).position.x, 1.25);
         assert_eq!(seen(&[(1, 0.25, Motion::Idle)]).pose(99.0).position.x, 0.25);
+    }
+
+    #[test]
+    fn a_return_from_the_dead_is_a_fresh_figure_however_near() {
+        assert_eq!(
+            seen(&[(1, 0.1, Motion::Dead), (2, 0.5, Motion::Idle)]).pose(1.5).position.x,
+            0.5
+        );
     }
 
     #[test]

@@ -2,9 +2,9 @@
 
 use std::{collections::VecDeque, time::Instant};
 
-use waystone_game::{Body, Land, Vec2};
+use waystone_game::{Body, Land, Vec2, content::Weapon};
 use waystone_proto::{
-    Input,
+    Input, ItemId,
     limits::{INPUT_WINDOW, TICK, TICKS_PER_SECOND},
     v1::{Inputs, OwnState},
 };
@@ -13,8 +13,8 @@ use super::Pose;
 
 /// Further ahead of the zone than this, guessing does more harm than stopping.
 const MAX_PENDING: usize = TICKS_PER_SECOND as usize;
-/// A smaller correction is eased in. A larger one is a jump, and is shown as one.
-const SNAP_M: f32 = 2.0;
+/// A smaller correction, as the hardest push is, is eased in. A larger one is a jump, and is shown as one.
+const SNAP_M: f32 = 5.0;
 const CORRECTION_HALF_LIFE_S: f32 = 0.06;
 
 pub(super) struct Prediction {
@@ -23,6 +23,7 @@ pub(super) struct Prediction {
     /// Inputs that the zone has yet to apply, and when each was made.
     pending: VecDeque<(Input, Instant)>,
     frozen: bool,
+    weapon: Weapon,
 
     last_stride: Vec2,
     stepped_at: Instant,
@@ -32,12 +33,13 @@ pub(super) struct Prediction {
 }
 
 impl Prediction {
-    pub(super) fn new(own: &OwnState, now: Instant) -> Self {
+    pub(super) fn new(own: &OwnState, land: &Land, now: Instant) -> Self {
         Self {
             body: Body::from_own_state(own),
             newest: 0,
             pending: VecDeque::new(),
             frozen: false,
+            weapon: *land.content.items.weapon_or_starting(ItemId(own.weapon)),
             last_stride: Vec2::ZERO,
             stepped_at: now,
             correction: Vec2::ZERO,
@@ -51,7 +53,7 @@ impl Prediction {
 
     pub(super) fn step(&mut self, input: Input, land: &Land, now: Instant) {
         let from = self.body.position;
-        self.body.step(input, land);
+        self.body.step(input, land, &self.weapon, drop);
         (self.last_stride, self.stepped_at) = (self.body.position - from, now);
         self.pending.push_back((input, now));
         self.newest += 1;
@@ -78,13 +80,16 @@ impl Prediction {
         let settled = (ack.saturating_sub(self.acknowledged()) as usize).min(self.pending.len());
         let oldest = self.pending.drain(..settled).next().map(|(_, made)| made);
 
-        let predicted = self.body.position;
+        let predicted = self.body;
+        self.weapon = *land.content.items.weapon_or_starting(ItemId(own.weapon));
         self.frozen = own.frozen;
         self.body = Body::from_own_state(own);
-        self.pending.iter().for_each(|(input, _)| self.body.step(*input, land));
+        self.pending.iter().for_each(|(input, _)| self.body.step(*input, land, &self.weapon, drop));
 
-        let correction = self.correction_left(now) + predicted - self.body.position;
-        self.correction = if correction.length() < SNAP_M { correction } else { Vec2::ZERO };
+        let correction = self.correction_left(now) + predicted.position - self.body.position;
+        let has_returned = predicted.is_dead() && !self.body.is_dead();
+        self.correction =
+            if correction.length() < SNAP_M && !has_returned { correction } else { Vec2::ZERO };
         self.corrected_at = now;
         oldest
     }
@@ -93,7 +98,9 @@ impl Prediction {
         let stride_left = 1.0 - (now - self.stepped_at).div_duration_f32(TICK).min(1.0);
         let position =
             self.body.position - self.last_stride * stride_left + self.correction_left(now);
-        Pose { position, yaw: self.body.yaw, motion: self.body.motion }
+        let swing = self.body.swing_progress(&self.weapon)
+            - stride_left * TICK.as_millis() as f32 / self.weapon.swing_ms as f32;
+        Pose { position, yaw: self.body.yaw, motion: self.body.motion, swing: swing.max(0.0) }
     }
 
     fn correction_left(&self, now: Instant) -> Vec2 {

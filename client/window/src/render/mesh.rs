@@ -60,7 +60,7 @@ impl Vertex {
 /// One instance of the unit cube. All that moves is made of these, and drawn in one call.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-pub(crate) struct Block {
+pub(super) struct Block {
     rows: [[f32; 4]; 3],
     paint: Paint,
 }
@@ -74,6 +74,16 @@ impl Block {
 
     pub(crate) fn new(transform: Affine3A, paint: Paint) -> Self {
         Self { rows: [0, 1, 2].map(|row| Mat4::from(transform).row(row).to_array()), paint }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Blocks(pub(super) Vec<Block>);
+
+impl Blocks {
+    pub(super) fn add(&mut self, frame: Affine3A, middle: [f32; 3], size: [f32; 3], paint: Paint) {
+        let shape = Affine3A::from_translation(middle.into()) * Affine3A::from_scale(size.into());
+        self.0.push(Block::new(frame * shape, paint));
     }
 }
 

@@ -3,7 +3,9 @@
 mod figures;
 mod mesh;
 mod pipelines;
+mod props;
 mod scenery;
+mod sparks;
 
 use std::{collections::VecDeque, sync::Arc};
 
@@ -11,8 +13,9 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Mat4, Vec3, Vec4};
 use waystone_game::{Land, content::Look};
 
-pub(crate) use figures::{Figures, Likeness};
-pub(crate) use mesh::Block;
+pub(crate) use figures::Figures;
+use mesh::Block;
+pub(crate) use mesh::Blocks;
 use mesh::{Mesh, linear};
 use pipelines::{Pipelines, Targets};
 use scenery::Scenery;
@@ -27,7 +30,7 @@ const MAX_BLOCKS: usize = 32_768;
 pub(crate) struct Picture {
     pub(crate) land: Arc<Land>,
     pub(crate) camera: Camera,
-    pub(crate) blocks: Vec<Block>,
+    pub(crate) blocks: Blocks,
 }
 
 /// Mirrors `Atmosphere` in scene.wgsl.
@@ -137,7 +140,7 @@ impl Renderer {
         let Some(Picture { land, camera, blocks }) = picture else { return };
         let prepared = self.lands.iter().find(|prepared| prepared.land == *land);
         let Some(scenery) = prepared.and_then(|prepared| prepared.scenery.as_ref()) else { return };
-        let blocks = &blocks[..blocks.len().min(MAX_BLOCKS)];
+        let blocks = &blocks.0[..blocks.0.len().min(MAX_BLOCKS)];
         let atmosphere = Atmosphere::new(&land.plan.look, camera);
         self.queue.write_buffer(&self.pipelines.atmosphere, 0, bytemuck::bytes_of(&atmosphere));
         self.queue.write_buffer(

@@ -156,7 +156,7 @@ fn gate(mesh: &mut Mesh, land: &Land, gate: &GatePlan) {
 }
 
 /// From 0 to 1, and unrelated from one spot to the next.
-fn scatter(at: Vec2) -> f32 {
+pub(super) fn scatter(at: Vec2) -> f32 {
     let bits = at.x.to_bits().wrapping_mul(0x9e37_79b1)
         ^ at.y.to_bits().wrapping_mul(0x85eb_ca6b).rotate_left(13);
     ((bits ^ bits >> 15).wrapping_mul(0x2c1b_3c6d) >> 24) as f32 / 255.0

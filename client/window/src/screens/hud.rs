@@ -1,18 +1,14 @@
-//! What is written over the land.
+//! The cards and banners round the edge of the game.
 
 use std::time::{Duration, Instant};
 
-use egui::{Align2, Color32, FontId, RichText};
-use glam::{Vec2, Vec3};
-use waystone_game::land::STONE_HEIGHT_M;
-use waystone_session::{Scene, Session, printable};
+use egui::{Align2, Color32, ProgressBar, RichText};
+use glam::Vec2;
+use waystone_session::{Condition, Scene, Session, printable};
 
-use super::{GOLD, WARNING, card, sentence};
-use crate::camera::{Camera, on_ground};
+use super::{BLOOD, GOLD, WARNING, card, sentence, signs::write};
 
 const MESSAGE_LIFE: Duration = Duration::from_secs(5);
-const NAMES_WITHIN_M: f32 = 28.0;
-const GATE_SIGNS_WITHIN_M: f32 = 60.0;
 
 #[derive(Default)]
 pub(super) struct Hud {
@@ -39,8 +35,9 @@ impl Hud {
                     egui::Label::new(format!("{}  ·  {}, {}", printable(world), at.x, at.y))
                         .extend(),
                 );
+                condition(ui, scene);
             });
-            let help = "WASD to walk  ·  Shift to run  ·  drag to look  ·  scroll to zoom";
+            let help = "WASD to walk  ·  Shift to run  ·  Space to attack  ·  click to target  ·  drag to look  ·  scroll to zoom";
             write(interface, Vec2::new(0.5, 0.98), help, 15.0, Color32::WHITE);
         }
         if card(interface, "leave", Align2::RIGHT_TOP, [-12.0, 12.0], |ui| {
@@ -64,48 +61,40 @@ impl Hud {
                     session.go_home();
                 }
             });
+        } else if let Some(time) = session.scene().and_then(|scene| scene.condition.returns_in) {
+            banner(&mut |ui| {
+                drop(ui.label(format!(
+                    "You have fallen, and return in {} s.",
+                    time.as_secs_f32().ceil()
+                )))
+            });
         } else if let Some((message, _)) = &self.message {
             banner(&mut |ui| drop(ui.label(message)));
         }
     }
 }
 
-/// Names over heads, and over each gate the land that it leads to.
-pub(super) fn signs(interface: &egui::Context, scene: &Scene, camera: &Camera, now: Instant) {
-    let sign = |at: Vec2, height: f32, within: f32, text: &str, colour: Color32| {
-        let point = on_ground(&scene.land, at) + Vec3::Y * height;
-        let strength = ((within - point.distance(camera.eye)) / 6.0).min(1.0);
-        if let Some(spot) = camera.project(point).filter(|_| strength > 0.0) {
-            write(interface, spot, text, 15.0, colour.gamma_multiply(strength));
-        }
+fn condition(ui: &mut egui::Ui, scene: &Scene) {
+    let Condition { health, max_health, level, experience, weapon, afflictions, .. } =
+        scene.condition;
+    let content = &scene.land.content;
+    let bar = |part: f32, height, colour| {
+        ProgressBar::new(part)
+            .desired_width(200.0)
+            .desired_height(height)
+            .corner_radius(3)
+            .fill(colour)
     };
-    for gate in &scene.land.plan.gates {
-        sign(
-            gate.at,
-            STONE_HEIGHT_M + 0.5,
-            GATE_SIGNS_WITHIN_M,
-            &format!("To the {}", gate.to),
-            GOLD,
-        );
-    }
-    for other in scene.others() {
-        sign(scene.pose_of(other, now).position, 1.95, NAMES_WITHIN_M, &other.name, Color32::WHITE);
-    }
-}
-
-/// With a shadow, to be read against any land. `spot` is a fraction of the window.
-fn write(interface: &egui::Context, spot: Vec2, text: &str, size: f32, colour: Color32) {
-    let (painter, at) = (
-        interface.layer_painter(egui::LayerId::background()),
-        interface.content_rect().lerp_inside(spot.to_array()),
+    ui.add(
+        bar(health as f32 / max_health as f32, 20.0, BLOOD)
+            .text(format!("{health} / {max_health}")),
     );
-    for (offset, colour) in [(1.0, Color32::from_black_alpha(colour.a())), (0.0, colour)] {
-        painter.text(
-            at + egui::Vec2::splat(offset),
-            Align2::CENTER_BOTTOM,
-            text,
-            FontId::proportional(size),
-            colour,
-        );
+    let [begun, next] = [level, level + 1].map(|level| content.rules.experience_for(level));
+    ui.add(bar((experience - begun) as f32 / (next - begun) as f32, 6.0, GOLD));
+
+    let held = content.items.get(weapon).map_or("", |item| &item.name);
+    ui.add(egui::Label::new(format!("Level {level}  ·  {held}")).extend());
+    for name in afflictions.names() {
+        ui.colored_label(WARNING, name);
     }
 }

@@ -94,7 +94,7 @@ impl LoginScreen {
         renderer.prepare(&land);
         let orbit = Orbit { yaw: 3.6 + interface.time() as f32 * 0.03, pitch: 0.2, distance: 18.0 };
         let camera = orbit.camera(&land, glam::Vec2::new(0.0, -3.0), aspect(interface));
-        Some(Picture { land, camera, blocks: Vec::new() })
+        Some(Picture { land, camera, blocks: Default::default() })
     }
 
     fn keep_worlds_fresh(&mut self) {

@@ -3,6 +3,7 @@
 mod hud;
 mod login;
 mod play;
+mod signs;
 
 use egui::{Color32, CornerRadius, FontId, TextStyle};
 use waystone_session::Gateway;
@@ -13,6 +14,7 @@ use login::LoginScreen;
 use play::PlayScreen;
 
 const GOLD: Color32 = Color32::from_rgb(240, 205, 130);
+const BLOOD: Color32 = Color32::from_rgb(190, 48, 42);
 const WARNING: Color32 = Color32::from_rgb(255, 150, 130);
 
 pub(crate) struct Screens {

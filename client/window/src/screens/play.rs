@@ -5,14 +5,11 @@ use std::time::Instant;
 use waystone_session::{Ending, Gateway, Login, Notice, Options, Player, Scene, Session};
 use winit::event::WindowEvent;
 
-use super::{
-    aspect,
-    hud::{self, Hud},
-};
+use super::{aspect, hud::Hud, signs::Signs};
 use crate::{
     camera::Orbit,
     controls::Controls,
-    render::{Figures, Likeness, Picture, Renderer},
+    render::{Figures, Picture, Renderer},
 };
 
 pub(super) struct PlayScreen {
@@ -74,6 +71,7 @@ impl PlayScreen {
             match notice {
                 Notice::Arrived { .. } => self.view.owes_ready = true,
                 Notice::GateShut { message, .. } => self.view.hud.say(message),
+                Notice::LevelUp(level) => self.view.hud.say(format!("you reach level {level}")),
                 Notice::Closed(ending) => return Err(ending),
                 _ => {}
             }
@@ -96,6 +94,13 @@ impl View {
             session.ready();
         }
         let picture = session.scene().map(|scene| self.picture(scene, interface, now));
+        if let (Some(scene), Some(picture)) = (session.scene(), &picture) {
+            let signs = Signs { interface, scene, camera: picture.camera, now };
+            signs.show();
+            if let Some(target) = signs.clicked() {
+                session.prefer_target(target);
+            }
+        }
         self.hud.show(interface, session, &self.world, now);
         picture
     }
@@ -107,18 +112,10 @@ impl View {
         let camera = controls.orbit.camera(land, own.position, aspect(interface));
 
         let elapsed_s = interface.input(|input| input.unstable_dt);
-        self.figures.add(scene.unit, own, Likeness::of_player(&self.name), land, elapsed_s);
-        for other in scene.others() {
-            let pose = scene.pose_of(other, now);
-            self.figures.add(
-                other.state().id,
-                pose,
-                Likeness::of_player(&other.name),
-                land,
-                elapsed_s,
-            );
+        Picture {
+            land: land.clone(),
+            camera,
+            blocks: self.figures.stage(scene, &self.name, now, elapsed_s),
         }
-        hud::signs(interface, scene, &camera, now);
-        Picture { land: land.clone(), camera, blocks: self.figures.finish() }
     }
 }

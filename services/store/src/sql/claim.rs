@@ -1,11 +1,12 @@
 //! The claim: read the row, decide what the character resumes from, and swap if the row held still.
 
+use prost::Message;
 use waystone_proto::{
     same_name,
-    v1::{CharacterState, Place},
+    v1::{CharacterState, Place, Vitals},
 };
 
-use super::Database;
+use super::{Database, vitals};
 use crate::{Checkpoint, Claim, Claimed, Stamp, StoreError};
 
 #[derive(sqlx::FromRow)]
@@ -15,6 +16,9 @@ struct Row {
     x: Option<f32>,
     z: Option<f32>,
     yaw: Option<f32>,
+    /// Bytes that cannot be read fail the claim. Starting afresh would overwrite them.
+    #[sqlx(try_from = "Option<Vec<u8>>")]
+    vitals: StoredVitals,
     epoch: i64,
     sequence: i64,
     holder: Option<String>,
@@ -23,6 +27,16 @@ struct Row {
     origin_x: Option<f32>,
     origin_z: Option<f32>,
     origin_yaw: Option<f32>,
+}
+
+struct StoredVitals(Option<Vitals>);
+
+impl TryFrom<Option<Vec<u8>>> for StoredVitals {
+    type Error = prost::DecodeError;
+
+    fn try_from(bytes: Option<Vec<u8>>) -> Result<Self, Self::Error> {
+        bytes.as_deref().map(Vitals::decode).transpose().map(Self)
+    }
 }
 
 fn place(x: Option<f32>, z: Option<f32>, yaw: Option<f32>) -> Option<Place> {
@@ -35,14 +49,14 @@ impl Row {
     }
 
     fn state(&self) -> CharacterState {
-        CharacterState { place: place(self.x, self.z, self.yaw) }
+        CharacterState { place: place(self.x, self.z, self.yaw), vitals: self.vitals.0 }
     }
 
     /// The newer of row and checkpoint, at a place that belongs to `land`.
     fn resumed_in(&self, land: &str, checkpoint: Option<&Checkpoint>) -> CharacterState {
         // One from a later epoch can only be left over from before the database was restored.
         let newer = checkpoint.filter(|c| c.stamp.epoch == self.epoch && c.stamp > self.stamp());
-        let mut state = newer.map_or_else(|| self.state(), |checkpoint| checkpoint.state.clone());
+        let mut state = newer.map_or_else(|| self.state(), |checkpoint| checkpoint.state);
         if !same_name(&self.land, land) {
             let came_from_here =
                 self.origin_land.as_ref().is_some_and(|from| same_name(from, land));
@@ -84,7 +98,7 @@ impl Database {
     async fn read_for(&self, claim: &Claim) -> Result<Option<Row>, StoreError> {
         on_pool!(self, |pool| {
             sqlx::query_as(
-                "SELECT name, land, x, z, yaw, epoch, sequence, holder, claim,
+                "SELECT name, land, x, z, yaw, vitals, epoch, sequence, holder, claim,
                         origin_land, origin_x, origin_z, origin_yaw
                  FROM characters JOIN accounts ON accounts.id = account WHERE characters.id = $1",
             )
@@ -104,7 +118,7 @@ impl Database {
             sqlx::query(
                 "UPDATE characters
                  SET epoch = epoch + 1, sequence = 0, holder = $5, claim = $6,
-                     land = $7, x = $8, z = $9, yaw = $10,
+                     land = $7, x = $8, z = $9, yaw = $10, vitals = $11,
                      origin_land = NULL, origin_x = NULL, origin_z = NULL, origin_yaw = NULL,
                      ticket_hash = NULL, ticket_zone = NULL, ticket_expires_ms = NULL
                  WHERE id = $1 AND epoch = $2 AND sequence = $3
@@ -121,6 +135,7 @@ impl Database {
             .bind(state.place.map(|place| place.x))
             .bind(state.place.map(|place| place.z))
             .bind(state.place.map(|place| place.yaw))
+            .bind(vitals(state))
             .execute(pool)
             .await
             .map(|done| done.rows_affected() == 1)

@@ -24,10 +24,12 @@ mod worlds;
 
 use std::{str::FromStr, time::Duration};
 
+use prost::Message;
 use sqlx::{
     PgPool, SqlitePool,
     postgres::{PgConnectOptions, PgPoolOptions},
 };
+use waystone_proto::v1::CharacterState;
 
 pub use accounts::{Account, AccountId, Login};
 pub use routing::Whereabouts;
@@ -88,4 +90,8 @@ impl Database {
 /// Random, so that a checkpoint left over from another database can never match a character.
 fn new_id() -> i64 {
     rand::random_range(1..=i64::MAX)
+}
+
+fn vitals(state: &CharacterState) -> Option<Vec<u8>> {
+    state.vitals.as_ref().map(Message::encode_to_vec)
 }

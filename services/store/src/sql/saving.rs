@@ -9,7 +9,7 @@ use waystone_proto::{
     v1::{CharacterState, Place},
 };
 
-use super::{DEADLINE, Database, Pool};
+use super::{DEADLINE, Database, Pool, vitals};
 use crate::{Release, Released, Save, StoreError, within};
 
 impl Database {
@@ -35,7 +35,7 @@ impl Database {
             let done = sqlx::query(
                 "UPDATE characters
                  SET epoch = epoch + 1, sequence = 0, holder = NULL, claim = NULL,
-                     x = $4, z = $5, yaw = $6, land = coalesce($7, land),
+                     x = $4, z = $5, yaw = $6, vitals = $14, land = coalesce($7, land),
                      origin_land = CASE WHEN $7 IS NOT NULL THEN land END,
                      origin_x = $8, origin_z = $9, origin_yaw = $10,
                      ticket_hash = coalesce($11, ticket_hash),
@@ -55,7 +55,7 @@ impl Database {
             .bind(trip.map(|trip| trip.origin.yaw))
             .bind(ticket_hash)
             .bind(trip.map(|trip| trip.zone.as_str()))
-            .bind(trip.map(|_| TICKET_LIFE.as_millis() as i64))
+            .bind(trip.map(|_| TICKET_LIFE.as_millis() as i64)).bind(vitals(&release.state))
             .execute(pool)
             .await?;
             if done.rows_affected() == 1 {
@@ -98,8 +98,8 @@ async fn save_postgres(pool: &PgPool, batch: &[Save]) -> sqlx::Result<Vec<(i64, 
                  SELECT id FROM characters WHERE id = ANY($1) ORDER BY id FOR NO KEY UPDATE
              )
              UPDATE characters AS c
-             SET sequence = s.sequence, x = s.x, z = s.z, yaw = s.yaw
-             FROM unnest($1, $2, $3, $4, $5, $6) AS s (id, epoch, sequence, x, z, yaw)
+             SET sequence = s.sequence, x = s.x, z = s.z, yaw = s.yaw, vitals = s.vitals
+             FROM unnest($1, $2, $3, $4, $5, $6, $7) AS s (id, epoch, sequence, x, z, yaw, vitals)
              JOIN locked USING (id)
              WHERE c.id = s.id AND c.epoch = s.epoch AND c.sequence < s.sequence",
         )
@@ -109,6 +109,7 @@ async fn save_postgres(pool: &PgPool, batch: &[Save]) -> sqlx::Result<Vec<(i64, 
         .bind(place(|place| place.x))
         .bind(place(|place| place.z))
         .bind(place(|place| place.yaw))
+        .bind(changed(batch).map(|(_, state)| vitals(state)).collect::<Vec<_>>())
         .execute(pool)
         .await?;
     }
@@ -123,7 +124,7 @@ async fn save_sqlite(pool: &SqlitePool, batch: &[Save]) -> sqlx::Result<Vec<(i64
         let mut transaction = pool.begin_with("BEGIN IMMEDIATE").await?;
         for (save, state) in changed(batch) {
             sqlx::query(
-                "UPDATE characters SET sequence = $3, x = $4, z = $5, yaw = $6
+                "UPDATE characters SET sequence = $3, x = $4, z = $5, yaw = $6, vitals = $7
                  WHERE id = $1 AND epoch = $2 AND sequence < $3",
             )
             .bind(save.character.0)
@@ -132,6 +133,7 @@ async fn save_sqlite(pool: &SqlitePool, batch: &[Save]) -> sqlx::Result<Vec<(i64
             .bind(state.place.map(|place| place.x))
             .bind(state.place.map(|place| place.z))
             .bind(state.place.map(|place| place.yaw))
+            .bind(vitals(state))
             .execute(&mut *transaction)
             .await?;
         }

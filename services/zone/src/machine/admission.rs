@@ -126,7 +126,7 @@ impl Zone {
             inputs: InputQueue::default(),
             gate_rests_until: None,
             stamp,
-            checkpointed: Some(claimed.state.clone()),
+            checkpointed: Some(claimed.state),
             saved: Some(claimed.state),
         };
         player.presence = player.at_rest(self.now);
@@ -148,6 +148,7 @@ impl Zone {
             connection: id,
             datagram_limit: MAX_DATAGRAM_BYTES,
             view: View::default(),
+            flights: Vec::new(),
             scouting: None,
         });
         let welcome =

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use waystone_proto::{
-    CharacterId, CloseReason, PROTOCOL,
+    CharacterId, CloseReason, PROTOCOL, UnitId,
     limits::MAX_DATAGRAM_BYTES,
     v1::{Greeting, Hello, Inputs, to_client, to_zone::Message},
 };
@@ -62,7 +62,12 @@ impl Zone {
             (Some(Connection::Greeted { .. }), Message::Join(join)) => self.on_join(id, join),
             (Some(&Connection::Playing(character)), Message::Ready(_)) => self.on_ready(character),
             (Some(&Connection::Playing(character)), Message::Leave(_)) => {
-                self.leave(character, CloseReason::LoggedOut);
+                self.on_leave(id, character)
+            }
+            (Some(Connection::Playing(character)), Message::Target(target)) => {
+                if let Some(player) = self.players.get(character) {
+                    self.realm.prefer_target(player.unit, UnitId(target.unit));
+                }
             }
             _ => self.close(id, CloseReason::Nonsense),
         }
@@ -141,6 +146,20 @@ impl Zone {
             && let Presence::Arriving { .. } = player.presence
         {
             player.presence = Presence::Playing;
+            self.realm.ready(player.unit);
+        }
+    }
+
+    /// Logging out is no escape from a fight: the body lingers, as if the plug had been pulled.
+    fn on_leave(&mut self, id: ConnectionId, character: CharacterId) {
+        if self
+            .players
+            .get(&character)
+            .is_some_and(|player| self.realm[player.unit].is_in_a_fight())
+        {
+            self.close(id, CloseReason::LoggedOut);
+        } else {
+            self.leave(character, CloseReason::LoggedOut);
         }
     }
 }

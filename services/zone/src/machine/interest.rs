@@ -5,7 +5,7 @@ use waystone_game::{Grid, Realm, Unit};
 use waystone_proto::{
     UnitId,
     snapshot::{self, PackedUnit},
-    v1::{Sighting, Sightings, SnapshotHead},
+    v1::{Sightings, SnapshotHead},
 };
 
 /// A unit is forgotten a little further out than it is noticed, so that one on the edge of sight
@@ -21,29 +21,37 @@ pub(super) struct View {
 }
 
 struct Known {
+    revision: u32,
     sent_tick: u32,
     seen_tick: u32,
 }
 
 #[derive(Clone, Copy)]
-struct Candidate {
-    /// The lowest goes first.
-    rank: f32,
+struct Surveyed {
     id: UnitId,
+    revision: u32,
     packed: PackedUnit,
 }
+
+/// With its rank. The lowest goes first.
+type Candidate = (f32, Surveyed);
 
 #[derive(Default)]
 pub(super) struct Interest {
     /// Each unit is packed once a tick, however many see it.
-    units: Grid<(UnitId, PackedUnit)>,
+    units: Grid<Surveyed>,
     due: Vec<Candidate>,
     new: Vec<Candidate>,
 }
 
 impl Interest {
     pub(super) fn survey(&mut self, realm: &Realm) {
-        let entry = |unit: &Unit| (unit.body.position, (unit.id, unit.state().pack()));
+        let entry = |unit: &Unit| {
+            (
+                unit.body.position,
+                Surveyed { id: unit.id, revision: unit.revision, packed: unit.state().pack() },
+            )
+        };
         self.units.refill(realm.units().map(entry));
     }
 
@@ -65,18 +73,17 @@ impl Interest {
             sightings.vanished.extend((!in_sight).then_some(id.0));
             in_sight
         });
-        for new in best(&mut self.new, MAX_APPEARANCES_PER_TICK) {
-            view.known.insert(new.id, Known { sent_tick: tick, seen_tick: tick });
-            let Unit { kind, name, .. } = &realm[new.id];
-            let (kind, name, state) = (*kind as i32, name.clone(), new.packed.to_vec());
-            sightings.appeared.push(Sighting { kind, name, state });
+        let just_sent = |unit: &Surveyed| {
+            (unit.id, Known { revision: unit.revision, sent_tick: tick, seen_tick: tick })
+        };
+        for (_, unit) in best(&mut self.new, MAX_APPEARANCES_PER_TICK) {
+            view.known.extend([just_sent(unit)]);
+            sightings.appeared.push(realm[unit.id].sighting());
         }
 
         let sent = best(&mut self.due, snapshot::room_for_units(head, limit));
-        for unit in sent {
-            view.known.insert(unit.id, Known { sent_tick: tick, seen_tick: tick });
-        }
-        let datagram = snapshot::encode(head, sent.iter().map(|unit| &unit.packed));
+        view.known.extend(sent.iter().map(|(_, unit)| just_sent(unit)));
+        let datagram = snapshot::encode(head, sent.iter().map(|(_, unit)| &unit.packed));
         (datagram, (sightings != Sightings::default()).then_some(sightings))
     }
 
@@ -84,17 +91,19 @@ impl Interest {
         self.due.clear();
         self.new.clear();
         let near = self.units.within(viewer.body.position, sight + FORGET_MARGIN_M);
-        for (distance_squared, &(id, packed)) in near.filter(|(_, (id, _))| *id != viewer.id) {
+        for (distance_squared, &unit) in near.filter(|(_, unit)| unit.id != viewer.id) {
             let distance = distance_squared.sqrt();
-            if let Some(known) = view.known.get_mut(&id) {
-                known.seen_tick = tick;
-                let waited = tick.wrapping_sub(known.sent_tick);
-                if waited >= ticks_between_updates(distance) {
-                    // Near comes first, but waiting counts too, so nobody is starved.
-                    self.due.push(Candidate { rank: (distance + 4.0) / waited as f32, id, packed });
-                }
-            } else if distance <= sight {
-                self.new.push(Candidate { rank: distance, id, packed });
+            let Some(known) = view.known.get_mut(&unit.id) else {
+                self.new.extend((distance <= sight).then_some((distance, unit)));
+                continue;
+            };
+            known.seen_tick = tick;
+            let waited = tick.wrapping_sub(known.sent_tick);
+            if known.revision != unit.revision {
+                self.new.push((distance, unit));
+            } else if waited >= ticks_between_updates(distance) {
+                // Near comes first, but waiting counts too, so nobody is starved.
+                self.due.push(((distance + 4.0) / waited as f32, unit));
             }
         }
     }
@@ -112,5 +121,5 @@ fn best(candidates: &mut [Candidate], room: usize) -> &[Candidate] {
     if candidates.len() <= room {
         return candidates;
     }
-    candidates.select_nth_unstable_by(room, |a, b| a.rank.total_cmp(&b.rank)).0
+    candidates.select_nth_unstable_by(room, |a, b| a.0.total_cmp(&b.0)).0
 }

@@ -2,6 +2,7 @@
 
 mod admission;
 mod connections;
+mod happenings;
 mod inputs;
 mod interest;
 mod io;
@@ -14,7 +15,7 @@ mod travel;
 
 use std::{collections::VecDeque, sync::Arc, time::Instant};
 
-use rand::rngs::StdRng;
+use rand::{RngExt, rngs::StdRng};
 use rustc_hash::FxHashMap;
 use waystone_game::{Land, Realm};
 use waystone_proto::{
@@ -24,6 +25,7 @@ use waystone_proto::{
 
 use admission::Seat;
 use connections::Connection;
+use happenings::Crier;
 use interest::Interest;
 pub use io::{Action, ConnectionId, Event, Note, TripOutcome, Unknown};
 use player::{Player, Presence};
@@ -40,6 +42,7 @@ pub struct Zone {
     charter: Charter,
     realm: Realm,
     interest: Interest,
+    crier: Crier,
 
     connections: FxHashMap<ConnectionId, Connection>,
     seats: FxHashMap<CharacterId, Seat>,
@@ -57,11 +60,12 @@ pub struct Zone {
 }
 
 impl Zone {
-    pub fn new(charter: Charter, land: Arc<Land>, rng: StdRng, now: Instant) -> Self {
+    pub fn new(charter: Charter, land: Arc<Land>, mut rng: StdRng, now: Instant) -> Self {
         Self {
             charter,
-            realm: Realm::new(land),
+            realm: Realm::new(land, rng.random()),
             interest: Interest::default(),
+            crier: Crier::default(),
             connections: FxHashMap::default(),
             seats: FxHashMap::default(),
             players: FxHashMap::default(),
@@ -115,6 +119,8 @@ impl Zone {
                 place: Some(unit.body.place()),
                 epoch: player.stamp.epoch,
                 state: player.presence.name().to_owned(),
+                level: unit.level,
+                health: unit.health,
             }
         };
         self.players.iter().map(summary).collect()
@@ -146,7 +152,7 @@ impl Zone {
     fn remove_player(&mut self, character: CharacterId, reason: CloseReason) {
         self.end_trip(character, TripOutcome::Interrupted);
         let Some(player) = self.players.remove(&character) else { return };
-        self.realm.remove(player.unit);
+        self.realm.remove_player(player.unit);
         if let Some(client) = player.client {
             self.close(client.connection, reason);
         }

@@ -99,5 +99,7 @@ pub(super) struct Client {
     pub(super) connection: ConnectionId,
     pub(super) datagram_limit: usize,
     pub(super) view: View,
+    /// The projectiles that it has seen start, and must see stop.
+    pub(super) flights: Vec<u32>,
     pub(super) scouting: Option<Scouting>,
 }

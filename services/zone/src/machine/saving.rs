@@ -132,7 +132,7 @@ impl Zone {
         for (&character, player) in &mut self.players {
             let state = self.realm[player.unit].saved_state();
             if player.checkpointed.as_ref() != Some(&state) {
-                player.checkpointed = Some(state.clone());
+                player.checkpointed = Some(state);
                 batch.push((character, Checkpoint { stamp: player.next_stamp(), state }));
             }
         }

@@ -6,10 +6,10 @@ use waystone_directory::HEARTBEAT;
 use waystone_proto::{
     CharacterId, CloseReason,
     limits::TICK,
-    v1::{OwnState, SnapshotHead, to_client},
+    v1::{OwnState, SnapshotHead, to_client::Message},
 };
 
-use super::{Action, Presence, Zone};
+use super::{Action, Player, Presence, Zone};
 
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(1);
 const SAVE_EVERY: Duration = Duration::from_secs(5);
@@ -23,7 +23,7 @@ impl Zone {
         }
         self.tick = self.tick.wrapping_add(1);
 
-        self.apply_inputs();
+        self.simulate();
         for character in self.characters() {
             self.watch_gates(character);
             self.keep_deadlines(character);
@@ -45,12 +45,17 @@ impl Zone {
         self.tick.is_multiple_of((period.as_millis() / TICK.as_millis()) as u32)
     }
 
-    fn apply_inputs(&mut self) {
+    fn simulate(&mut self) {
+        for Player { unit, presence, .. } in self.players.values() {
+            self.realm.set_leaving(*unit, presence.is_frozen() || presence.trip().is_some());
+        }
+        self.realm.begin_tick();
         for player in self.players.values_mut().filter(|player| !player.presence.is_frozen()) {
             for input in player.inputs.take_due() {
                 self.realm.step(player.unit, input);
             }
         }
+        self.realm.finish_tick();
     }
 
     fn keep_deadlines(&mut self, character: CharacterId) {
@@ -71,6 +76,7 @@ impl Zone {
     /// Even the frozen get one, so that a client can take silence to mean that we are gone.
     fn send_snapshots(&mut self, last_cost: Duration) {
         self.interest.survey(&self.realm);
+        self.crier.survey(&self.realm);
         for player in self.players.values_mut() {
             let Some(client) = &mut player.client else { continue };
             let unit = &self.realm[player.unit];
@@ -87,10 +93,14 @@ impl Zone {
                 &head,
                 client.datagram_limit,
             );
-            if let Some(sightings) = sightings {
-                let message = to_client::Message::Sightings(sightings);
-                self.actions.push_back(Action::Send(client.connection, message));
-            }
+            let happenings = self.crier.tell(&self.realm, unit, &mut client.flights, self.tick);
+            let messages = [sightings.map(Message::Sightings), happenings.map(Message::Happenings)];
+            self.actions.extend(
+                messages
+                    .into_iter()
+                    .flatten()
+                    .map(|message| Action::Send(client.connection, message)),
+            );
             self.actions.push_back(Action::Snapshot(client.connection, snapshot));
         }
     }

@@ -42,7 +42,7 @@ impl Zone {
         let Some(player) = self.players.get_mut(&character) else { return };
         let Presence::Playing = player.presence else { return };
         let (land, body) = (self.realm.land(), self.realm[player.unit].body);
-        let Some(gate) = land.gate_at(body.position) else {
+        let Some(gate) = land.gate_at(body.position).filter(|_| !body.is_dead()) else {
             player.gate_rests_until = None;
             return self.scout(character, body);
         };

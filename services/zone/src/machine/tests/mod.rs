@@ -17,7 +17,7 @@ use super::*;
 const ALICE: CharacterId = CharacterId(1);
 const FIRST: ConnectionId = ConnectionId(1);
 const SECOND: ConnectionId = ConnectionId(2);
-const NORTH: Input = Input { gait: Gait::Run, yaw: Yaw::NORTH };
+const NORTH: Input = Input::moving(Gait::Run, Yaw::NORTH);
 
 static MEADOWS: LazyLock<Arc<Land>> =
     LazyLock::new(|| Arc::new(Land::build(Content::built_in(), "Meadows", 1101).unwrap()));
@@ -46,6 +46,8 @@ struct Rig {
     zone: Zone,
     now: Instant,
     inputs_sent: u32,
+    /// What the next claims find stored.
+    vitals: Option<Vitals>,
 }
 
 impl Rig {
@@ -57,6 +59,7 @@ impl Rig {
             zone: Zone::new(charter, MEADOWS.clone(), StdRng::seed_from_u64(1), now),
             now,
             inputs_sent: 0,
+            vitals: None,
         }
     }
 
@@ -103,7 +106,7 @@ impl Rig {
     fn grant(&mut self, character: CharacterId, epoch: i64, at: Vec2) {
         let state = CharacterState {
             place: Some(Body::standing(at, Yaw::NORTH).place()),
-            ..Default::default()
+            vitals: self.vitals,
         };
         let name = format!("player{}", character.0);
         self.handle(Event::Claimed(character, Ok(Some(Claimed { epoch, name, state }))));
@@ -132,8 +135,12 @@ impl Rig {
     }
 
     fn send_north(&mut self) {
+        self.send(NORTH);
+    }
+
+    fn send(&mut self, input: Input) {
         self.inputs_sent += 1;
-        let inputs = Inputs { newest: self.inputs_sent, packed: vec![NORTH.pack()] };
+        let inputs = Inputs { newest: self.inputs_sent, packed: vec![input.pack()] };
         self.handle(Event::Inputs(FIRST, inputs, 1200));
     }
 
@@ -175,6 +182,7 @@ fn seconds(count: u64) -> Duration {
 }
 
 mod admission;
+mod fighting;
 mod saving;
 mod seeing;
 mod travel;

@@ -32,7 +32,7 @@ fn an_unchanged_character_only_has_its_epoch_checked_and_is_dropped_if_that_has_
 
 #[test]
 fn an_unanswered_save_is_repeated_exactly_before_any_other_write_while_play_goes_on() {
-    let mut rig = Rig::with_alice_at(0.0, 15.0);
+    let mut rig = Rig::with_alice_at(0.0, 7.0);
     rig.run_north(20);
     rig.wait(seconds(4));
     let save = only(rig.saves());

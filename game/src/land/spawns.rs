@@ -1,0 +1,112 @@
+//! Where a land's monsters and hazards live. Every layer of a land works out the same places.
+
+use std::sync::Arc;
+
+use glam::Vec2;
+use waystone_proto::{Yaw, v1::UnitKind};
+
+use super::{Land, noise::Dice, terrain::distance_to_way};
+use crate::{content::Creature, flight::OVERSHOOT, heading};
+
+const NEAREST_CAMP_M: f32 = 32.0;
+const FURTHEST_M: f32 = 185.0;
+const CAMP_SPACING_M: f32 = 18.0;
+const CAMP_RADIUS_M: f32 = 2.0;
+/// A camp gains a monster at each of these distances from the middle.
+const CAMPS_GROW_AT_M: [f32; 3] = [0.0, 70.0, 125.0];
+/// A land with too little room gets fewer than were asked for.
+const TRIES: u32 = 60;
+
+#[derive(Debug, Clone)]
+pub struct Spawn {
+    pub creature: Arc<Creature>,
+    pub home: Vec2,
+}
+
+impl Spawn {
+    /// How far from its home it can do harm.
+    pub fn threat(&self) -> f32 {
+        let Creature { kind, territory, weapon, .. } = &*self.creature;
+        let roams = if *kind == UnitKind::Hazard { 0.0 } else { *territory };
+        let carries = if weapon.projectile.is_some() { OVERSHOOT } else { 1.0 };
+        roams + weapon.reach * carries + weapon.blast + 1.0
+    }
+}
+
+impl Land {
+    pub fn spawns(&self) -> Vec<Spawn> {
+        let mut placer = Placer { land: self, dice: Dice::new(self.seed), placed: Vec::new() };
+        let population = &self.plan.population;
+        population.first_monster.iter().for_each(|monster| placer.first_three(monster));
+        for camp in 0..population.camps {
+            // Stepping outward spreads the camps evenly from easy to hard.
+            let distance = NEAREST_CAMP_M
+                + (FURTHEST_M - NEAREST_CAMP_M) * camp as f32 / population.camps as f32;
+            placer.camp(distance, &population.camp_monsters);
+        }
+        for (count, from, hazard) in &population.hazards {
+            (0..*count).for_each(|_| placer.hazard(*from, hazard));
+        }
+        placer.placed
+    }
+}
+
+struct Placer<'a> {
+    land: &'a Land,
+    dice: Dice,
+    placed: Vec<Spawn>,
+}
+
+impl Placer<'_> {
+    /// As near as is safe, and where possible in view of a newcomer, who faces north.
+    fn first_three(&mut self, monster: &Arc<Creature>) {
+        let hours = [8, 4, 0, 10, 2, 9, 3].map(|hour| heading(Yaw(hour * (u16::MAX / 12))));
+        for home in (7..50).flat_map(|step| hours.map(|direction| direction * 2.0 * step as f32)) {
+            let spawn = Spawn { creature: monster.clone(), home };
+            if self.placed.len() < 3 && self.fits(&spawn, 2.0 * monster.territory + 2.0) {
+                self.placed.push(spawn);
+            }
+        }
+    }
+
+    fn camp(&mut self, distance: f32, kinds: &[(f32, Arc<Creature>)]) {
+        let mut tries = (0..TRIES).map(|_| {
+            let middle = self.dice.direction() * (distance + self.dice.between(-8.0, 8.0));
+            let begun = kinds.iter().filter(|(from, _)| *from <= middle.length()).count().max(1);
+            let size = CAMPS_GROW_AT_M.iter().filter(|at| **at <= middle.length()).count();
+            let facing = self.dice.direction();
+            let members = (0..size).map(|member| Spawn {
+                creature: kinds[begun - 1 - (member % 2).min(begun - 1)].1.clone(),
+                home: middle
+                    + facing.rotate(heading(Yaw(member as u16 * (u16::MAX / 3)))) * CAMP_RADIUS_M,
+            });
+            let members: Vec<_> = members.collect();
+            members.iter().all(|spawn| self.fits(spawn, CAMP_SPACING_M)).then_some(members)
+        });
+        let camp = tries.find_map(|camp| camp);
+        self.placed.extend(camp.into_iter().flatten());
+    }
+
+    fn hazard(&mut self, from: f32, hazard: &Arc<Creature>) {
+        let spawn = (0..TRIES).find_map(|_| {
+            let home = self.dice.direction() * self.dice.between(from, FURTHEST_M);
+            Some(Spawn { creature: hazard.clone(), home }).filter(|spawn| self.fits(spawn, 8.0))
+        });
+        self.placed.extend(spawn);
+    }
+
+    /// On dry, gentle ground, apart from the others, and no threat to the middle, an arrival or
+    /// the way between them.
+    fn fits(&self, spawn: &Spawn, spacing: f32) -> bool {
+        let (land, home, threat) = (self.land, spawn.home, spawn.threat());
+        let arrival = land.content.rules.arrival_distance;
+        land.is_walkable(home)
+            && land.terrain.height(home) > 0.3
+            && land.terrain.gradient(home).length() < 0.5
+            && home.length() > threat
+            && land.plan.gates.iter().all(|gate| {
+                home.distance(gate.at) > threat + arrival && distance_to_way(home, gate.at) > threat
+            })
+            && self.placed.iter().all(|other| other.home.distance(home) >= spacing)
+    }
+}

@@ -1,0 +1,189 @@
+//! One layer of a land, with everyone in it.
+
+mod attack;
+mod flights;
+mod life;
+mod monsters;
+#[cfg(test)]
+mod tests;
+mod unit;
+
+use std::{ops::Index, sync::Arc};
+
+use glam::{Vec2, Vec3};
+use rustc_hash::FxHashMap;
+use waystone_proto::{
+    Input, UnitId,
+    v1::{CharacterState, Hit, UnitKind},
+};
+
+pub use flights::Flight;
+use monsters::Mind;
+pub use unit::Unit;
+
+use crate::{
+    Grid, Land,
+    content::EffectId,
+    land::{Spawn, noise::Dice},
+};
+
+/// Something that those near should hear of.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Happening {
+    Effect(EffectId, Vec3),
+    Hit(Hit, Vec2),
+    /// A flight's id, and the seconds that it flew.
+    FlightEnded(u32, f32),
+}
+
+/// A tick is [`Realm::begin_tick`], then [`Realm::step`] for each player's inputs, then
+/// [`Realm::finish_tick`].
+pub struct Realm {
+    land: Arc<Land>,
+    units: FxHashMap<UnitId, Unit>,
+    players: Vec<UnitId>,
+    minds: Vec<Mind>,
+    flights: Vec<Flight>,
+    happenings: Vec<Happening>,
+
+    /// Where everyone was as the tick began, so that no rule looks at them all.
+    near_players: Grid<UnitId>,
+    near_monsters: Grid<UnitId>,
+    /// A player has appeared somewhere, and the monsters there should not sleep on.
+    someone_appeared: bool,
+
+    tick: u32,
+    last_id: u32,
+    dice: Dice,
+}
+
+impl Realm {
+    pub fn new(land: Arc<Land>, seed: u64) -> Self {
+        let mut realm = Self {
+            land: land.clone(),
+            units: FxHashMap::default(),
+            players: Vec::new(),
+            minds: Vec::new(),
+            flights: Vec::new(),
+            happenings: Vec::new(),
+            near_players: Grid::default(),
+            near_monsters: Grid::default(),
+            someone_appeared: false,
+            tick: 0,
+            last_id: 0,
+            dice: Dice::new(seed),
+        };
+        for spawn in land.spawns() {
+            realm.spawn(spawn);
+        }
+        realm
+    }
+
+    pub fn land(&self) -> &Arc<Land> {
+        &self.land
+    }
+
+    /// They are safe for a while, or until [`Realm::ready`] shortens that.
+    pub fn add_player(&mut self, name: String, saved: &CharacterState) -> UnitId {
+        let id = UnitId(self.new_id());
+        self.units.insert(id, Unit::player(id, name, saved, &self.land));
+        self.players.push(id);
+        self.someone_appeared = true;
+        id
+    }
+
+    pub fn remove_player(&mut self, id: UnitId) {
+        self.units.remove(&id);
+        self.players.retain(|player| *player != id);
+    }
+
+    /// The player's client shows the land.
+    pub fn ready(&mut self, id: UnitId) {
+        let moment = self.land.content.rules.safety_after_ready_ticks;
+        self.with(id, |unit| unit.safe_ticks = unit.safe_ticks.min(moment));
+    }
+
+    /// While they are on their way out, nothing harms or heals a player.
+    pub fn set_leaving(&mut self, id: UnitId, leaving: bool) {
+        self.with(id, |unit| unit.leaving = leaving);
+    }
+
+    pub fn prefer_target(&mut self, id: UnitId, target: UnitId) {
+        self.with(id, |unit| unit.preferred = Some(target));
+    }
+
+    pub fn begin_tick(&mut self) {
+        self.tick = self.tick.wrapping_add(1);
+        self.happenings.clear();
+        let entry = |id: &UnitId| (self.units[id].body.position, *id);
+        self.near_players.refill(self.players.iter().map(entry));
+        self.wake_and_lull();
+
+        let awake =
+            self.minds.iter().filter(|mind| mind.is_awake).map(|mind| &self.units[&mind.unit]);
+        let monsters = awake.filter(|unit| unit.kind == UnitKind::Monster);
+        self.near_monsters.refill(monsters.map(|unit| (unit.body.position, unit.id)));
+        // Before anyone can shoot, so that a flight is seen to start before it is seen to stop.
+        self.fly();
+    }
+
+    /// One tick of one unit's input. Players, monsters and hazards all act through here.
+    pub fn step(&mut self, id: UnitId, input: Input) {
+        let Some(unit) = self.units.get_mut(&id) else { return };
+        // A swing is longer than a tick, so there is at most its blow and the next one's start.
+        let mut beats = [None; 2];
+        unit.body.step(input, &self.land, &unit.weapon, |beat| {
+            beats[usize::from(beats[0].is_some())] = Some(beat)
+        });
+        for beat in beats.into_iter().flatten() {
+            self.on_beat(id, beat);
+        }
+    }
+
+    pub fn finish_tick(&mut self) {
+        self.run_minds();
+        for index in 0..self.players.len() {
+            self.wade(self.players[index]);
+            self.live(self.players[index]);
+        }
+    }
+
+    pub fn units(&self) -> impl Iterator<Item = &Unit> {
+        self.units.values()
+    }
+
+    pub fn flights(&self) -> &[Flight] {
+        &self.flights
+    }
+
+    /// Since the tick began.
+    pub fn happenings(&self) -> &[Happening] {
+        &self.happenings
+    }
+
+    fn spawn(&mut self, spawn: Spawn) -> UnitId {
+        let id = UnitId(self.new_id());
+        let facing = crate::yaw_towards(self.dice.direction());
+        self.units.insert(id, Unit::creature(id, &spawn, facing));
+        self.minds.push(Mind::new(id, spawn));
+        id
+    }
+
+    fn with(&mut self, id: UnitId, change: impl FnOnce(&mut Unit)) {
+        self.units.get_mut(&id).map(change);
+    }
+
+    fn new_id(&mut self) -> u32 {
+        self.last_id += 1;
+        self.last_id
+    }
+}
+
+impl Index<UnitId> for Realm {
+    type Output = Unit;
+
+    /// For ids that the caller itself keeps in the realm, never for one from a client.
+    fn index(&self, id: UnitId) -> &Unit {
+        &self.units[&id]
+    }
+}

@@ -1,0 +1,112 @@
+//! What monsters and hazards want. It comes out as the same input that a player gives.
+
+use glam::Vec2;
+use waystone_proto::{Gait, Input, UnitId, v1::UnitKind};
+
+use super::Realm;
+use crate::{TICK_S, land::Spawn, yaw_towards};
+
+/// Each sleeper looks for company this seldom, and they take turns.
+const LOOK_ROUND_TICKS: u32 = 16;
+/// Beyond sight, by more than a player runs between looks.
+const WAKE_MARGIN_M: f32 = 12.0;
+const STROLL_RADIUS_M: f32 = 2.0;
+const ARRIVED_M: f32 = 0.15;
+
+pub(super) struct Mind {
+    pub(super) unit: UnitId,
+    /// With nobody near it sleeps, and costs a tick nothing.
+    pub(super) is_awake: bool,
+    spawn: Spawn,
+    doing: Doing,
+}
+
+enum Doing {
+    Resting {
+        ticks: u32,
+    },
+    /// It gives up in time, as a trunk may be in the way.
+    Strolling {
+        to: Vec2,
+        ticks: u32,
+    },
+    Hunting,
+}
+
+impl Mind {
+    pub(super) fn new(unit: UnitId, spawn: Spawn) -> Self {
+        Self { unit, is_awake: false, spawn, doing: Doing::Hunting }
+    }
+}
+
+impl Realm {
+    pub(super) fn wake_and_lull(&mut self) {
+        let everyone = std::mem::take(&mut self.someone_appeared);
+        let sight = self.land.content.rules.sight;
+        for mind in &mut self.minds {
+            if everyone || mind.unit.0.wrapping_add(self.tick).is_multiple_of(LOOK_ROUND_TICKS) {
+                let range =
+                    sight.max(mind.spawn.threat()) + mind.spawn.creature.territory + WAKE_MARGIN_M;
+                // The dead and the hurt stay awake until they are whole, as timers run only then.
+                let unit = &self.units[&mind.unit];
+                mind.is_awake = unit.health < unit.max_health
+                    || self.near_players.within(mind.spawn.home, range).next().is_some();
+            }
+        }
+    }
+
+    pub(super) fn run_minds(&mut self) {
+        let mut minds = std::mem::take(&mut self.minds);
+        for mind in minds.iter_mut().filter(|mind| mind.is_awake) {
+            let input = self.hunt(mind).unwrap_or_else(|| self.idle(mind));
+            self.step(mind.unit, input);
+            self.live(mind.unit);
+        }
+        self.minds = minds;
+    }
+
+    fn hunt(&mut self, mind: &mut Mind) -> Option<Input> {
+        let (Spawn { creature, home }, body) = (&mind.spawn, self.units[&mind.unit].body);
+        let prey =
+            self.nearest_foe(UnitKind::Player, body.position, creature.notice, |player| {
+                player.body.position.distance(*home) <= creature.territory
+            })?;
+        let (prey, towards) = (prey.id, prey.body.position - body.position);
+        self.prefer_target(mind.unit, prey);
+        mind.doing = Doing::Hunting;
+        Some(if towards.length() <= creature.weapon.reach {
+            Input::ATTACK
+        } else {
+            Input::moving(Gait::Run, yaw_towards(towards))
+        })
+    }
+
+    fn idle(&mut self, mind: &mut Mind) -> Input {
+        let (rules, Spawn { creature, home }) = (&self.land.content.rules, &mind.spawn);
+        if creature.kind == UnitKind::Hazard {
+            return Input::default();
+        }
+        let position = self.units[&mind.unit].body.position;
+        match &mut mind.doing {
+            Doing::Resting { ticks } if *ticks > 0 => *ticks -= 1,
+            Doing::Resting { .. } => {
+                let radius = STROLL_RADIUS_M.min(creature.territory / 2.0);
+                let to = home + self.dice.direction() * self.dice.between(0.0, radius);
+                let ticks = (2.0 * position.distance(to) / (rules.walk_speed * TICK_S)) as u32;
+                mind.doing = Doing::Strolling { to, ticks };
+            }
+            Doing::Strolling { to, ticks } if position.distance(*to) > ARRIVED_M && *ticks > 0 => {
+                *ticks -= 1;
+                return Input::moving(Gait::Walk, yaw_towards(*to - position));
+            }
+            Doing::Strolling { .. } | Doing::Hunting => {
+                let ticks = self
+                    .dice
+                    .between(rules.shortest_rest_ticks as f32, rules.longest_rest_ticks as f32);
+                // This tick, and the one that chooses the next stroll, are part of the rest.
+                mind.doing = Doing::Resting { ticks: (ticks as u32).saturating_sub(2) };
+            }
+        }
+        Input::default()
+    }
+}

@@ -1,0 +1,229 @@
+//! A player, monster or hazard, and the forms in which it is shown and saved.
+
+use glam::{Vec2, Vec3};
+use waystone_proto::{
+    ItemId, UnitId, Yaw,
+    snapshot::{Afflictions, UnitState},
+    v1::{CharacterState, DamageOverTime, OwnState, Sighting, UnitKind, Vitals},
+};
+
+use crate::{
+    Body, Land,
+    content::{Resistance, Weapon},
+    land::Spawn,
+};
+
+/// Of a player. A monster's is in proportion to its size.
+const HEIGHT_M: f32 = 1.8;
+
+/// Poison or burning, and who gets the kill if it ends in one.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Lasting {
+    pub(super) damage: DamageOverTime,
+    pub(super) by: Option<UnitId>,
+}
+
+pub struct Unit {
+    pub id: UnitId,
+    pub kind: UnitKind,
+    pub name: String,
+    pub body: Body,
+    pub health: u32,
+    pub max_health: u32,
+    pub level: u32,
+    /// What a player has earned, or what a monster is worth.
+    pub experience: u64,
+    pub weapon: Weapon,
+    /// Changes whenever [`Unit::sighting`] has to be sent again.
+    pub revision: u32,
+
+    pub(super) size: f32,
+    pub(super) resistance: Resistance,
+    /// Where it returns to after death.
+    pub(super) home: Vec2,
+    /// As it was saved, which `weapon` stands in for if the content lacks it.
+    saved_weapon: ItemId,
+
+    pub(super) preferred: Option<UnitId>,
+    /// Whom the swing under way was turned to.
+    pub(super) target: Option<UnitId>,
+    /// The sea's swing at this player.
+    pub(super) wading_ms: Option<u32>,
+
+    pub(super) poison: Lasting,
+    pub(super) burn: Lasting,
+    pub(super) fight_ticks: u32,
+    pub(super) dead_ticks: u32,
+    pub(super) safe_ticks: u32,
+    pub(super) leaving: bool,
+}
+
+impl Unit {
+    /// A new character starts in the middle, as does one whose spot the content has since changed.
+    pub(super) fn player(id: UnitId, name: String, saved: &CharacterState, land: &Land) -> Self {
+        let (rules, vitals) = (&land.content.rules, saved.vitals.unwrap_or_default());
+        let body = saved.place.map(Body::at).filter(|body| land.is_walkable(body.position));
+        let body = Body {
+            restraints: vitals.restraints.unwrap_or_default(),
+            ..body.unwrap_or_else(Body::start)
+        };
+        let level = rules.level(vitals.experience);
+        let max_health = rules.max_health(level);
+        let lasting = |damage: Option<DamageOverTime>| Lasting {
+            damage: damage.unwrap_or_default(),
+            by: None,
+        };
+        Self {
+            health: vitals.health.map_or(max_health, |health| health.clamp(1, max_health)),
+            level,
+            experience: vitals.experience,
+            saved_weapon: ItemId(vitals.weapon),
+            poison: lasting(vitals.poison),
+            burn: lasting(vitals.burn),
+            fight_ticks: vitals.fight_ticks,
+            safe_ticks: rules.longest_safety_ticks,
+            ..Self::new(
+                id,
+                UnitKind::Player,
+                name,
+                body,
+                max_health,
+                *land.content.items.weapon_or_starting(ItemId(vitals.weapon)),
+            )
+        }
+    }
+
+    pub(super) fn creature(id: UnitId, Spawn { creature, home }: &Spawn, yaw: Yaw) -> Self {
+        Self {
+            experience: creature.experience.into(),
+            size: creature.size,
+            resistance: creature.resistance,
+            home: *home,
+            ..Self::new(
+                id,
+                creature.kind,
+                creature.name.clone(),
+                Body::standing(*home, yaw),
+                creature.health,
+                creature.weapon,
+            )
+        }
+    }
+
+    fn new(
+        id: UnitId,
+        kind: UnitKind,
+        name: String,
+        body: Body,
+        max_health: u32,
+        weapon: Weapon,
+    ) -> Self {
+        Self {
+            id,
+            kind,
+            name,
+            body,
+            health: max_health,
+            max_health,
+            level: 1,
+            experience: 0,
+            weapon,
+            revision: 0,
+            size: 1.0,
+            resistance: Resistance::default(),
+            home: Vec2::ZERO,
+            saved_weapon: weapon.item,
+            preferred: None,
+            target: None,
+            wading_ms: None,
+            poison: Lasting::default(),
+            burn: Lasting::default(),
+            fight_ticks: 0,
+            dead_ticks: 0,
+            safe_ticks: 0,
+            leaving: false,
+        }
+    }
+
+    pub fn is_in_a_fight(&self) -> bool {
+        self.fight_ticks > 0
+    }
+
+    pub(super) fn can_be_harmed(&self) -> bool {
+        self.kind != UnitKind::Hazard
+            && !self.body.is_dead()
+            && self.safe_ticks == 0
+            && !self.leaving
+    }
+
+    /// A point some `share` of the way up from its feet.
+    pub(super) fn up(&self, share: f32, land: &Land) -> Vec3 {
+        let at = self.body.position;
+        Vec3::new(at.x, land.terrain.height(at) + HEIGHT_M * self.size * share, at.y)
+    }
+
+    /// What others see each tick.
+    pub fn state(&self) -> UnitState {
+        let Body { position, yaw, motion, .. } = self.body;
+        UnitState {
+            id: self.id,
+            x: position.x,
+            z: position.y,
+            yaw,
+            motion,
+            afflictions: self.afflictions(),
+            health: self.health as u16,
+            swing: (self.body.swing_progress(&self.weapon) * 256.0) as u8,
+        }
+    }
+
+    /// What others are told when it comes into sight.
+    pub fn sighting(&self) -> Sighting {
+        Sighting {
+            kind: self.kind.into(),
+            name: self.name.clone(),
+            state: self.state().pack().to_vec(),
+            max_health: self.max_health,
+            weapon: self.weapon.item.0,
+            level: self.level,
+        }
+    }
+
+    /// What its own client is told.
+    pub fn own_state(&self) -> OwnState {
+        OwnState {
+            weapon: self.weapon.item.0,
+            health: self.health,
+            experience: self.experience,
+            afflictions: self.afflictions().0.into(),
+            ticks_until_return: self.dead_ticks,
+            ..self.body.own_state()
+        }
+    }
+
+    /// The dead are saved as they will return: whole, and in the middle.
+    pub fn saved_state(&self) -> CharacterState {
+        let lasting = |lasting: Lasting| Some(lasting.damage).filter(|damage| damage.ticks > 0);
+        let vitals = Vitals {
+            experience: self.experience,
+            health: Some(self.health).filter(|health| (1..self.max_health).contains(health)),
+            weapon: self.saved_weapon.0,
+            restraints: self.body.own_state().restraints,
+            poison: lasting(self.poison),
+            burn: lasting(self.burn),
+            fight_ticks: self.fight_ticks,
+        };
+        CharacterState {
+            place: (!self.body.is_dead()).then(|| self.body.place()),
+            vitals: Some(vitals),
+        }
+    }
+
+    fn afflictions(&self) -> Afflictions {
+        Afflictions::default()
+            .with(Afflictions::POISONED, self.poison.damage.ticks > 0)
+            .with(Afflictions::BURNING, self.burn.damage.ticks > 0)
+            .with(Afflictions::SLOWED, self.body.restraints.slow_ticks > 0)
+            .with(Afflictions::STUNNED, self.body.restraints.stun_ticks > 0)
+    }
+}
