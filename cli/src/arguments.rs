@@ -1,9 +1,13 @@
 //! The command line. Each command's own flags are beside its code.
 
+use std::time::Duration;
+
 use clap::{Args, Parser, Subcommand};
 use waystone_telemetry::{LogFormat, Logs};
 
 use crate::commands::{admin, bots, console, content, gateway, local, migrate, play, zone};
+
+const LONGEST_TIME: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 
 /// An online role-playing game, and the cluster that runs it.
 ///
@@ -33,7 +37,7 @@ pub(crate) enum Command {
     Console(console::Arguments),
     /// Load a cluster with bots, and report what they saw
     Bots(bots::Arguments),
-    /// Look into a running cluster
+    /// Look into a running cluster, or drain a zone
     Admin(admin::Arguments),
     /// Bring the database up to date
     Migrate(migrate::Arguments),
@@ -84,6 +88,15 @@ impl Cli {
             _ => None,
         }
     }
+}
+
+/// A bare number is seconds.
+pub(crate) fn time(text: &str) -> Result<Duration, &'static str> {
+    let seconds =
+        text.trim().parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    let time = seconds.or_else(|| humantime::parse_duration(text).ok());
+    time.filter(|time| *time <= LONGEST_TIME)
+        .ok_or("expected a time such as 90s or 2m, of at most a week")
 }
 
 #[cfg(test)]

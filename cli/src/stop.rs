@@ -3,25 +3,33 @@
 use std::io;
 
 use tokio_util::sync::CancellationToken;
+use waystone_zone::Endings;
 
-/// Cancelled by Ctrl-C or SIGTERM.
-pub(crate) fn on_signal() -> io::Result<CancellationToken> {
+/// SIGTERM asks for a drain. Ctrl-C, or a second signal, stops at once.
+pub(crate) fn endings() -> io::Result<Endings> {
     let stop = CancellationToken::new();
+    let endings = Endings { drain: stop.child_token(), stop };
     #[cfg(unix)]
     let listeners = {
         use tokio::signal::unix::{SignalKind, signal};
-        [signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?]
+        [(signal(SignalKind::interrupt())?, false), (signal(SignalKind::terminate())?, true)]
     };
     #[cfg(windows)]
-    let listeners = [tokio::signal::windows::ctrl_c()?];
-    for mut listener in listeners {
-        let stop = stop.clone();
+    let listeners = [(tokio::signal::windows::ctrl_c()?, false)];
+    for (mut listener, drains) in listeners {
+        let Endings { drain, stop } = endings.clone();
         tokio::spawn(async move {
-            listener.recv().await;
-            stop.cancel();
+            while listener.recv().await.is_some() {
+                if drains && !drain.is_cancelled() { &drain } else { &stop }.cancel();
+            }
         });
     }
-    Ok(stop)
+    Ok(endings)
+}
+
+/// For all but zones, which alone have anything to drain.
+pub(crate) fn on_signal() -> io::Result<CancellationToken> {
+    Ok(endings()?.drain)
 }
 
 /// A supervisor holds the other end of our standard input, so it closes even if that is killed.

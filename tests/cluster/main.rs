@@ -8,6 +8,7 @@ mod support;
 mod bots;
 mod content;
 mod contracts;
+mod draining;
 mod fighting;
 mod layering;
 mod layers;

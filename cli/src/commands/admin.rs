@@ -24,6 +24,11 @@ enum Command {
     Zones,
     /// List who is playing, and where
     Players,
+    /// Have a zone move its players to other layers of its land, and exit
+    Drain {
+        /// Its id, as `zones` lists it
+        zone: String,
+    },
 }
 
 pub(crate) async fn run(arguments: Arguments) -> Result<(), Failure> {
@@ -32,6 +37,15 @@ pub(crate) async fn run(arguments: Arguments) -> Result<(), Failure> {
     match arguments.command {
         Command::Zones => show(&admin.zones().await?, arguments.json),
         Command::Players => show(&admin.players().await?, arguments.json),
+        Command::Drain { zone } => {
+            admin.drain(&zone).await?;
+            let done = serde_json::json!({ "id": zone, "state": "draining" });
+            print(if arguments.json {
+                done.to_string()
+            } else {
+                format!("{zone} is draining, and will exit when it is empty.")
+            })
+        }
     }
 }
 

@@ -8,12 +8,11 @@ use clap::Args;
 use waystone_bots::{Behaviour, Plan, Threshold};
 
 use crate::{
+    arguments::time,
     cluster::Outside,
     failure::{Failure, print, usage},
     stop,
 };
-
-const LONGEST_STAGE: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 
 #[derive(Args)]
 pub(crate) struct Arguments {
@@ -82,13 +81,4 @@ pub(crate) async fn run(arguments: Arguments) -> Result<(), Failure> {
         fs::write(path, serde_json::to_string_pretty(&report)? + "\n")?;
     }
     if report.passed { Ok(()) } else { Err(Failure::ThresholdMissed) }
-}
-
-/// A bare number is seconds.
-fn time(text: &str) -> Result<Duration, &'static str> {
-    let seconds =
-        text.trim().parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    let time = seconds.or_else(|| humantime::parse_duration(text).ok());
-    time.filter(|time| *time <= LONGEST_STAGE)
-        .ok_or("expected a time such as 90s or 2m, of at most a week")
 }

@@ -42,7 +42,7 @@ pub(crate) async fn run(arguments: Arguments, telemetry: &Telemetry) -> Result<(
         _ => Identity::generate()?,
     };
 
-    let stop = arguments.server.stop()?;
+    let stop = arguments.server.endings()?.drain;
     let (listener, address) =
         listen_tcp((arguments.server.bind, arguments.port).into(), "--port").await?;
     let metrics = arguments.server.serve_metrics(telemetry).await?;

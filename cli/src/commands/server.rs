@@ -3,9 +3,9 @@
 use std::net::{IpAddr, SocketAddr};
 
 use clap::Args;
-use tokio_util::sync::CancellationToken;
 use waystone_net::listen_tcp;
 use waystone_telemetry::Telemetry;
+use waystone_zone::Endings;
 
 use crate::{failure::Failure, stop};
 
@@ -24,12 +24,12 @@ pub(crate) struct Server {
 }
 
 impl Server {
-    pub(super) fn stop(&self) -> Result<CancellationToken, Failure> {
-        let stop = stop::on_signal()?;
+    pub(super) fn endings(&self) -> Result<Endings, Failure> {
+        let endings = stop::endings()?;
         if self.supervised {
-            stop::when_stdin_closes(stop.clone());
+            stop::when_stdin_closes(endings.stop.clone());
         }
-        Ok(stop)
+        Ok(endings)
     }
 
     pub(super) async fn serve_metrics(&self, telemetry: &Telemetry) -> Result<SocketAddr, Failure> {

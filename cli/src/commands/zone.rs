@@ -1,6 +1,7 @@
 use std::{
     net::{IpAddr, SocketAddr},
     path::PathBuf,
+    time::Duration,
 };
 
 use clap::Args;
@@ -9,6 +10,7 @@ use waystone_zone::{Listeners, Settings, Stores};
 
 use super::server::Server;
 use crate::{
+    arguments::time,
     cluster::Inside,
     content,
     failure::{Failure, usage},
@@ -29,6 +31,9 @@ pub(crate) struct Arguments {
     #[arg(long, env = "WAYSTONE_CAPACITY", value_name = "N", default_value_t = 1000)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=50_000))]
     capacity: u32,
+    /// How long a drain waits for other layers to take everyone, before it saves and lets them go
+    #[arg(long, env = "WAYSTONE_DRAIN_DEADLINE", value_name = "TIME", default_value = "18s", value_parser = time)]
+    drain_deadline: Duration,
     /// Content files to use in place of the built-in ones of their names
     #[arg(long, env = "WAYSTONE_CONTENT", value_name = "DIR")]
     content: Option<String>,
@@ -82,7 +87,7 @@ pub(crate) async fn run(arguments: Arguments, telemetry: &Telemetry) -> Result<(
     let internal_host =
         arguments.internal_host.or(bound_host).unwrap_or_else(|| public_host.clone());
 
-    let stop = arguments.server.stop()?;
+    let endings = arguments.server.endings()?;
     let listeners =
         Listeners::bind((bind, arguments.port).into(), (bind, arguments.rpc_port).into()).await?;
     let settings = Settings {
@@ -91,13 +96,14 @@ pub(crate) async fn run(arguments: Arguments, telemetry: &Telemetry) -> Result<(
         world_seed: arguments.world_seed.unwrap_or(content_seed),
         land,
         capacity: arguments.capacity,
+        drain_deadline: arguments.drain_deadline,
         public_host,
         public_port,
         internal_host,
         metrics_port: arguments.server.serve_metrics(telemetry).await?.port(),
         secret,
     };
-    Ok(waystone_zone::run(settings, listeners, stores, stop).await?)
+    Ok(waystone_zone::run(settings, listeners, stores, endings).await?)
 }
 
 fn host_and_port(text: &str) -> Result<(String, Option<u16>), &'static str> {

@@ -147,10 +147,12 @@ impl Console {
 
     /// Dying ends it early, and is no error: the answer shows how the fight went.
     async fn attack(&mut self, time: Duration) -> Answer {
+        let from = self.view(|scene| scene.land.name().to_owned())?;
         self.player()?.with(|session| session.attack_for(time)).map_err(text)?;
-        let is_over = |notice: &Notice| {
-            matches!(notice, Notice::Reached | Notice::Died | Notice::Arrived { .. })
-                .then_some(Ok(()))
+        let is_over = |notice: &Notice| match notice {
+            Notice::Arrived { land, .. } if *land != from => Some(Ok(())),
+            Notice::Reached | Notice::Died => Some(Ok(())),
+            _ => None,
         };
         self.until(time + LAST_SWING_DEADLINE, is_over).await.transpose()?;
         self.view(views::status)

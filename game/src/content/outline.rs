@@ -133,7 +133,10 @@ impl<'a> Tokens<'a> {
             Some('=') => return Err((start, "write `name: value`, with a colon")),
             Some(quote @ ('"' | '\'')) => string_length(rest, quote).map_err(|why| (start, why))?,
             Some(first) if in_word(first) => rest.find(|c| !in_word(c)).unwrap_or(rest.len()),
-            Some(other) => other.len_utf8(),
+            Some(':' | ',' | ';' | '{' | '}' | '<' | '>' | '[' | ']') => 1,
+            Some(_) => {
+                return Err((start, "there is a stray character here, which may be invisible"));
+            }
         };
         self.at = start + length;
         Ok(Some((start, &rest[..length])))

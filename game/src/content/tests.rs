@@ -87,6 +87,7 @@ fn slips_of_the_keyboard_are_explained() {
         ("world { name: \"Ember }", "1: this text has no closing quote"),
         ("\n\nworld {\n name: \"Ember\"", "3: this { is never closed"),
         ("world { seed: 1,5 }", "1: write decimals with a point, as in 1.5, and no commas"),
+        ("\u{1b}[31mworld {}", "1: there is a stray character here, which may be invisible"),
         ("// worlds", "1: comments start with #"),
         (&"a {".repeat(100_000), "1: nested too deeply"),
     ] {

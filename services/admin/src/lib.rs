@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use futures_util::future::join_all;
 use serde::Serialize;
-use waystone_directory::{Directory, DirectoryError, Peer, Secret};
+use waystone_directory::{Directory, DirectoryError, Peer, PeerError, Secret};
 use waystone_net::{TlsError, host_and_port};
 
 pub use table::{Row, table};
@@ -18,8 +18,10 @@ pub enum AdminError {
     Directory(#[from] DirectoryError),
     #[error(transparent)]
     Tls(#[from] TlsError),
-    #[error("no zone answers; the first said: {0}")]
-    NoAnswer(#[from] waystone_directory::PeerError),
+    #[error(transparent)]
+    NoAnswer(#[from] PeerError),
+    #[error("no zone that is up has the id {0:?}; `waystone admin zones` lists them")]
+    NoSuchZone(String),
 }
 
 #[derive(Debug, Serialize)]
@@ -98,16 +100,29 @@ impl Admin {
         Ok(rows)
     }
 
+    /// Returns once the drain has begun.
+    pub async fn drain(&self, id: &str) -> Result<(), AdminError> {
+        let listing = self
+            .directory
+            .view(None)
+            .await?
+            .listings
+            .into_iter()
+            .find(|zone| zone.id.as_str() == id.trim());
+        let listing = listing.ok_or_else(|| AdminError::NoSuchZone(id.to_owned()))?;
+        Ok(Peer::new(listing, self.secret.clone())?.drain().await?)
+    }
+
     /// One silent zone is a warning. If all are, the fault is more likely ours, and is an error.
     async fn ask_every_zone<T>(
         &self,
-        ask: impl AsyncFn(&Peer) -> Result<T, waystone_directory::PeerError>,
+        ask: impl AsyncFn(&Peer) -> Result<T, PeerError>,
     ) -> Result<Vec<(Peer, Option<T>)>, AdminError> {
         let listings = self.directory.view(None).await?.listings.into_iter();
         let zones = listings.map(|listing| Peer::new(listing, self.secret.clone()));
         let zones = zones.collect::<Result<Vec<_>, _>>()?;
         let mut answers = join_all(zones.iter().map(|zone| ask(zone))).await;
-        if zones.len() > 1 && answers.iter().all(Result::is_err) {
+        if !zones.is_empty() && answers.iter().all(Result::is_err) {
             answers.swap_remove(0)?;
         }
         let answers =

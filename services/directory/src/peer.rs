@@ -13,8 +13,8 @@ use waystone_net::{
 use waystone_proto::{
     Ticket,
     v1::{
-        ListPlayersRequest, PlayerSummary, ReserveRequest, Seating, StatusRequest, StatusResponse,
-        zone_service_client::ZoneServiceClient,
+        DrainRequest, ListPlayersRequest, PlayerSummary, ReserveRequest, Seating, StatusRequest,
+        StatusResponse, zone_service_client::ZoneServiceClient,
     },
 };
 use waystone_telemetry::propagation::TraceParent;
@@ -62,6 +62,10 @@ impl Peer {
     pub async fn players(&self) -> Result<Vec<PlayerSummary>, PeerError> {
         let request = self.request(ListPlayersRequest {});
         Ok(self.answer(self.client.clone().list_players(request)).await?.players)
+    }
+
+    pub async fn drain(&self) -> Result<(), PeerError> {
+        self.answer(self.client.clone().drain(self.request(DrainRequest {}))).await.map(drop)
     }
 
     /// The status as of a moment ago. `None` if the zone did not answer.

@@ -6,4 +6,4 @@
 pub mod machine;
 mod shell;
 
-pub use shell::{Listeners, Settings, Stores, ZoneError, run};
+pub use shell::{Endings, Listeners, Settings, Stores, ZoneError, run};

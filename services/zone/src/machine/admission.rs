@@ -12,8 +12,8 @@ use waystone_store::{Claim, Claimed, Stamp};
 use waystone_telemetry::propagation::TraceParent;
 
 use super::{
-    Connection, ConnectionId, Player, Presence, Unknown, Zone, inputs::InputQueue, interest::View,
-    player::Client, saving::Write,
+    Connection, ConnectionId, Player, Presence, Unknown, Zone, draining::Move, inputs::InputQueue,
+    interest::View, player::Client, saving::Write,
 };
 
 const CLAIM_DEADLINE: Duration = Duration::from_secs(4);
@@ -37,7 +37,7 @@ impl Zone {
         now: Instant,
     ) -> Seating {
         self.now = now;
-        if self.stopping {
+        if !self.is_serving() {
             return Seating::Closing;
         }
         let counted = self.players.contains_key(&character) || self.seats.contains_key(&character);
@@ -100,7 +100,7 @@ impl Zone {
             Some(claimed) => {
                 self.embody(character, claimed);
                 self.attach(character, connection);
-                if self.stopping {
+                if self.is_stopping() {
                     self.leave(character, CloseReason::ZoneStopping);
                 }
             }
@@ -150,6 +150,7 @@ impl Zone {
             view: View::default(),
             flights: Vec::new(),
             scouting: None,
+            moving: Move::default(),
         });
         let welcome =
             Welcome { unit: player.unit.0, own: Some(self.realm[player.unit].own_state()) };

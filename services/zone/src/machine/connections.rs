@@ -50,7 +50,7 @@ impl Connection {
 impl Zone {
     pub(super) fn on_connected(&mut self, id: ConnectionId) {
         self.connections.insert(id, Connection::Opened { deadline: self.now + HELLO_DEADLINE });
-        if self.stopping {
+        if self.is_stopping() {
             self.close(id, CloseReason::ZoneStopping);
         }
     }
@@ -103,6 +103,13 @@ impl Zone {
             self.actions.push_back(Action::Close(id, reason));
             self.on_disconnected(id);
         }
+    }
+
+    /// Someone is coming in, or has yet to take their ticket away.
+    pub(super) fn has_doorway_traffic(&self) -> bool {
+        self.connections
+            .values()
+            .any(|state| matches!(state, Connection::Claiming { .. } | Connection::Departed { .. }))
     }
 
     pub(super) fn close_overdue(&mut self) {

@@ -34,6 +34,8 @@ pub enum Event {
     Released(CharacterId, Result<Released, Unknown>),
     Checkpointed(Result<(), Unknown>),
 
+    /// Take nobody new, move everyone to other layers, and then stop.
+    Drain,
     /// Release everyone and take nobody new.
     Stop,
 }
@@ -75,6 +77,7 @@ pub enum Action {
 pub enum Note {
     TripEnded { character: CharacterId, outcome: TripOutcome, took: Duration },
     Fenced(CharacterId),
+    Draining { players: usize },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]

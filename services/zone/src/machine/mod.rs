@@ -2,6 +2,7 @@
 
 mod admission;
 mod connections;
+mod draining;
 mod happenings;
 mod inputs;
 mod interest;
@@ -13,7 +14,11 @@ mod tests;
 mod tick;
 mod travel;
 
-use std::{collections::VecDeque, sync::Arc, time::Instant};
+use std::{
+    collections::VecDeque,
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use rand::{RngExt, rngs::StdRng};
 use rustc_hash::FxHashMap;
@@ -36,6 +41,19 @@ pub struct Charter {
     pub world: String,
     pub world_seed: u64,
     pub capacity: u32,
+    /// How long a drain waits for other layers to take everyone.
+    pub drain_deadline: Duration,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Mode {
+    Serving,
+    /// Moving everyone to other layers.
+    Draining {
+        began: Instant,
+    },
+    /// Releasing everyone.
+    Stopping,
 }
 
 pub struct Zone {
@@ -50,7 +68,7 @@ pub struct Zone {
     /// The one write that each character may have under way.
     writes: FxHashMap<CharacterId, Pending>,
     checkpoint_under_way: bool,
-    stopping: bool,
+    mode: Mode,
 
     now: Instant,
     tick: u32,
@@ -71,7 +89,7 @@ impl Zone {
             players: FxHashMap::default(),
             writes: FxHashMap::default(),
             checkpoint_under_way: false,
-            stopping: false,
+            mode: Mode::Serving,
             now,
             tick: 0,
             rng,
@@ -92,6 +110,7 @@ impl Zone {
             Event::Saved(batch, result) => self.on_saved(&batch, result),
             Event::Released(character, result) => self.on_released(character, result),
             Event::Checkpointed(result) => self.on_checkpointed(result),
+            Event::Drain => self.drain(),
             Event::Stop => self.stop(),
         }
     }
@@ -106,7 +125,7 @@ impl Zone {
             players: self.players.len() as u32,
             seats: waiting.count() as u32,
             capacity: self.charter.capacity,
-            taking_players: !self.stopping,
+            taking_players: self.is_serving(),
         }
     }
 
@@ -126,13 +145,21 @@ impl Zone {
         self.players.iter().map(summary).collect()
     }
 
+    pub fn is_serving(&self) -> bool {
+        self.mode == Mode::Serving
+    }
+
+    pub fn is_stopping(&self) -> bool {
+        self.mode == Mode::Stopping
+    }
+
     /// Told to stop, and holding nobody.
     pub fn is_finished(&self) -> bool {
-        self.stopping && self.players.is_empty() && self.writes.is_empty()
+        self.is_stopping() && self.players.is_empty() && self.writes.is_empty()
     }
 
     fn stop(&mut self) {
-        self.stopping = true;
+        self.mode = Mode::Stopping;
         self.seats.clear();
         self.close_visitors(CloseReason::ZoneStopping);
         for character in self.characters() {

@@ -10,6 +10,7 @@ use waystone_store::Stamp;
 
 use super::{
     ConnectionId,
+    draining::Move,
     inputs::InputQueue,
     interest::View,
     travel::{Scouting, Trip},
@@ -55,7 +56,7 @@ pub(super) enum Presence {
         deadline: Instant,
     },
     Playing,
-    /// In a gate and walking on, while a seat is sought.
+    /// Walking on, while a seat is sought.
     Seating(Trip),
     /// Frozen, while the trip is saved.
     Departing {
@@ -102,4 +103,5 @@ pub(super) struct Client {
     /// The projectiles that it has seen start, and must see stop.
     pub(super) flights: Vec<u32>,
     pub(super) scouting: Option<Scouting>,
+    pub(super) moving: Move,
 }

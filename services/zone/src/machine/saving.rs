@@ -84,7 +84,7 @@ impl Zone {
                 self.remove_player(character, reason)
             }
             (Released::Done, _) => self.depart(character),
-            (Released::Cancelled, _) => self.shut_gate(character, ShutReason::CannotSave),
+            (Released::Cancelled, _) => self.call_off_trip(character, ShutReason::CannotSave),
             (Released::Fenced, _) => self.on_fenced(character),
         }
         self.write_next(character);
@@ -104,7 +104,7 @@ impl Zone {
             let state = Some(self.realm[player.unit].saved_state());
             *write = Write::Save(Save { character, stamp: player.next_stamp(), state });
         }
-        self.shut_gate(character, ShutReason::CannotSave);
+        self.call_off_trip(character, ShutReason::CannotSave);
     }
 
     pub(super) fn repeat_later(&mut self, character: CharacterId) {
@@ -155,12 +155,15 @@ impl Zone {
         let (state, trip) = match &player.presence {
             Presence::Leaving(_) => (state, None),
             Presence::Departing { trip, to, .. } => (
-                CharacterState { place: Some(trip.arrival.place()), ..state },
+                CharacterState {
+                    place: trip.gate.map(|gate| gate.arrival).or(state.place),
+                    ..state
+                },
                 Some(Trip {
                     land: trip.land.clone(),
                     zone: to.zone.as_str().into(),
                     ticket_hash: trip.ticket.hash(),
-                    origin: trip.origin.place(),
+                    origin: trip.gate.map(|gate| gate.doorstep).or(state.place).unwrap_or_default(),
                 }),
             ),
             _ => return None,

@@ -29,6 +29,7 @@ impl Zone {
             self.keep_deadlines(character);
         }
         self.send_snapshots(last_cost);
+        self.move_players_on();
 
         self.close_overdue();
         self.seats.retain(|_, seat| seat.expires > now);

@@ -8,7 +8,7 @@ use rand::RngExt;
 use waystone_game::Body;
 use waystone_proto::{
     CharacterId, CloseReason, Ticket, ZoneId,
-    v1::{GateAhead, GateShut, Passage, ShutReason, ZoneAddress, to_client::Message},
+    v1::{GateAhead, GateShut, Passage, Place, ShutReason, ZoneAddress, to_client::Message},
 };
 
 use super::{Action, Connection, Note, Presence, TripOutcome, Zone};
@@ -24,10 +24,16 @@ const HANG_UP_DEADLINE: Duration = Duration::from_secs(5);
 
 pub(super) struct Trip {
     pub(super) land: String,
-    pub(super) arrival: Body,
-    pub(super) origin: Body,
+    /// `None` for a move to another layer, which is to the very same spot.
+    pub(super) gate: Option<Crossing>,
     pub(super) ticket: Ticket,
     began: Instant,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Crossing {
+    pub(super) arrival: Place,
+    pub(super) doorstep: Place,
 }
 
 /// What a client near a gate has been told to dial.
@@ -47,25 +53,36 @@ impl Zone {
             return self.scout(character, body);
         };
         if player.gate_rests_until.is_none_or(|until| self.now >= until) {
-            let trip = Trip {
-                land: gate.to.clone(),
-                arrival: gate.arrival(body.yaw, &land.content.rules),
-                origin: gate.doorstep(body.yaw, &land.content.rules),
-                ticket: Ticket::new(character, self.rng.random()),
-                began: self.now,
+            let crossing = Crossing {
+                arrival: gate.arrival(body.yaw, &land.content.rules).place(),
+                doorstep: gate.doorstep(body.yaw, &land.content.rules).place(),
             };
             let scouting = player.client.as_ref().and_then(|client| client.scouting.as_ref());
             let dialled = scouting.and_then(|scouting| scouting.zone.clone());
-            self.actions.push_back(Action::Seat {
-                ticket: trip.ticket,
-                land: trip.land.clone(),
-                dialled,
-            });
-            player.presence = Presence::Seating(trip);
+            self.start_trip(character, gate.to.clone(), Some(crossing), dialled);
         }
     }
 
+    pub(super) fn start_trip(
+        &mut self,
+        character: CharacterId,
+        land: String,
+        gate: Option<Crossing>,
+        dialled: Option<ZoneId>,
+    ) {
+        let ticket = Ticket::new(character, self.rng.random());
+        self.actions.push_back(Action::Seat { ticket, land: land.clone(), dialled });
+        self.set_presence(
+            character,
+            Presence::Seating(Trip { land, gate, ticket, began: self.now }),
+        );
+    }
+
     fn scout(&mut self, character: CharacterId, body: Body) {
+        // A drain has its own use for the one connection that a client dials ahead.
+        if !self.is_serving() {
+            return;
+        }
         let Some(client) = self.players.get_mut(&character).and_then(|p| p.client.as_mut()) else {
             return;
         };
@@ -87,7 +104,10 @@ impl Zone {
     }
 
     pub(super) fn on_scouted(&mut self, character: CharacterId, to: Option<ZoneAddress>) {
-        if let Some(client) = self.players.get_mut(&character).and_then(|p| p.client.as_mut())
+        if !self.is_serving() {
+            self.on_layer_found(character, to);
+        } else if let Some(client) =
+            self.players.get_mut(&character).and_then(|p| p.client.as_mut())
             && let Some(scouting) = &mut client.scouting
         {
             scouting.zone = to.as_ref().map(|to| to.zone.as_str().into());
@@ -106,7 +126,7 @@ impl Zone {
             }
             (Presence::Seating(trip), Err(reason)) if trip.ticket == ticket => {
                 player.presence = Presence::Seating(trip);
-                self.shut_gate(character, reason);
+                self.call_off_trip(character, reason);
             }
             // That trip was interrupted. Its seat will expire.
             (presence, _) => player.presence = presence,
@@ -129,14 +149,17 @@ impl Zone {
     }
 
     /// The trip is off, and the player walks on.
-    pub(super) fn shut_gate(&mut self, character: CharacterId, reason: ShutReason) {
+    pub(super) fn call_off_trip(&mut self, character: CharacterId, reason: ShutReason) {
         let Some(player) = self.players.get_mut(&character) else { return };
         let Some(trip) = player.presence.trip() else { return };
-        let shut = GateShut { land: trip.land.clone(), reason: reason as i32 };
-        player.gate_rests_until = Some(self.now + SHUT_GATE_REST);
-        self.tell(character, Message::GateShut(shut));
+        // They did not ask for a move between layers, and need not hear that one failed.
+        if trip.gate.is_some() {
+            let shut = GateShut { land: trip.land.clone(), reason: reason as i32 };
+            player.gate_rests_until = Some(self.now + SHUT_GATE_REST);
+            self.tell(character, Message::GateShut(shut));
+        }
         self.end_trip(character, TripOutcome::Shut(reason));
-        if self.stopping {
+        if self.is_stopping() {
             self.leave(character, CloseReason::ZoneStopping);
         }
     }

@@ -6,11 +6,10 @@ use std::{
 };
 
 use tokio::{sync::mpsc, time::sleep_until};
-use tokio_util::sync::CancellationToken;
 use waystone_directory::{Registration, ZoneState};
 use waystone_proto::limits::TICK;
 
-use super::{Errands, Metrics, Transport, ZoneError, rpc::Call};
+use super::{Endings, Errands, Metrics, Transport, ZoneError, rpc::Call};
 use crate::machine::{Action, Event, Zone};
 
 /// A zone that is further behind than this skips the ticks, and does not race to make them up.
@@ -27,19 +26,15 @@ pub(super) struct Driver {
 }
 
 impl Driver {
-    pub(super) async fn run(mut self, stop: CancellationToken) -> Result<(), ZoneError> {
+    pub(super) async fn run(mut self, Endings { drain, stop }: Endings) -> Result<(), ZoneError> {
         let mut next_tick = Instant::now();
         let mut last_cost = Duration::ZERO;
         let mut give_up_at = None;
         while !self.zone.is_finished() && give_up_at.is_none_or(|at| Instant::now() < at) {
             tokio::select! {
                 biased;
-                () = stop.cancelled(), if give_up_at.is_none() => {
-                    give_up_at = Some(Instant::now() + STOP_DEADLINE);
-                    tracing::info!("stopping; saving {} players", self.zone.status().players);
-                    self.zone.handle(Event::Stop, Instant::now());
-                    self.beat();
-                }
+                () = stop.cancelled(), if !self.zone.is_stopping() => self.zone.handle(Event::Stop, Instant::now()),
+                () = drain.cancelled(), if self.zone.is_serving() => self.zone.handle(Event::Drain, Instant::now()),
                 () = sleep_until(next_tick.into()) => {
                     last_cost = self.tick(last_cost);
                     next_tick = (next_tick + TICK).max(Instant::now() - MAX_LATENESS);
@@ -49,6 +44,11 @@ impl Driver {
                 event = self.transport.next() => self.zone.handle(event, Instant::now()),
             }
             self.carry_out();
+            if self.zone.is_stopping() && give_up_at.is_none() {
+                give_up_at = Some(Instant::now() + STOP_DEADLINE);
+                tracing::info!("stopping; saving {} players", self.zone.status().players);
+                self.beat();
+            }
         }
 
         tokio::join!(self.registration.end(), self.transport.shut_down());
@@ -93,7 +93,7 @@ impl Driver {
     }
 
     fn beat(&self) {
-        let serving = self.zone.status().taking_players;
+        let serving = self.zone.is_serving();
         self.registration.beat(if serving { ZoneState::Serving } else { ZoneState::Draining });
     }
 }

@@ -8,7 +8,7 @@ use std::{sync::Arc, time::Duration};
 use rustc_hash::FxHashMap;
 use tokio::{task::JoinSet, time::timeout};
 use tracing::{Instrument, Span, field::Empty, info_span};
-use waystone_directory::{Fleet, NoSeat, Wishes};
+use waystone_directory::{Fleet, Listing, NoSeat, Wishes};
 use waystone_proto::{CharacterId, Ticket, ZoneId, v1::ShutReason};
 use waystone_store::{Checkpoint, Claim, Database, LiveStore, Release, Save, StoreError};
 use waystone_telemetry::{Outage, propagation::TraceParent};
@@ -28,6 +28,8 @@ pub(super) struct Errands {
 
 struct Shared {
     world: String,
+    /// Never a destination, whatever the directory still says of it.
+    own_id: [ZoneId; 1],
     database: Database,
     live: Arc<dyn LiveStore>,
     fleet: Arc<Fleet>,
@@ -45,7 +47,7 @@ impl Shared {
 
 impl Errands {
     pub(super) fn new(
-        world: String,
+        own: &Listing,
         database: Database,
         live: Arc<dyn LiveStore>,
         fleet: Arc<Fleet>,
@@ -53,7 +55,9 @@ impl Errands {
     ) -> Self {
         let sql_outage = Outage::new("save to the database");
         let live_outage = Outage::new("use the live store");
-        let shared = Shared { world, database, live, fleet, metrics, sql_outage, live_outage };
+        let (world, own_id) = (own.world.clone(), [own.id.clone()]);
+        let shared =
+            Shared { world, own_id, database, live, fleet, metrics, sql_outage, live_outage };
         Self { shared: Arc::new(shared), running: JoinSet::new(), trips: FxHashMap::default() }
     }
 
@@ -72,7 +76,7 @@ impl Errands {
     pub(super) fn scout(&mut self, character: CharacterId, land: String) {
         let shared = self.shared.clone();
         self.running.spawn(async move {
-            let layers = shared.fleet.layers(&shared.world, &land, &[]).await;
+            let layers = shared.fleet.layers(&shared.world, &land, &shared.own_id).await;
             Event::Scouted(character, layers.first().map(|layer| layer.listing.zone_address()))
         });
     }
@@ -83,7 +87,7 @@ impl Errands {
             info_span!(parent: None, "trip", character = character.0, to = land, outcome = Empty);
         self.trips.insert(character, span.clone());
         let errand = async move {
-            let wishes = Wishes { first: dialled.as_ref(), avoid: &[] };
+            let wishes = Wishes { first: dialled.as_ref(), avoid: &shared.own_id };
             let seat =
                 timeout(SEAT_DEADLINE, shared.fleet.seat(&shared.world, &land, ticket, wishes));
             let seat = match seat.await {
@@ -143,6 +147,9 @@ impl Errands {
                 if let Some(span) = self.trips.remove(&character) {
                     span.record("outcome", outcome);
                 }
+            }
+            Note::Draining { players } => {
+                tracing::info!("draining; moving {players} players to other layers")
             }
             Note::Fenced(character) => {
                 self.shared.metrics.fenced();

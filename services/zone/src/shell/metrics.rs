@@ -45,7 +45,7 @@ impl Metrics {
             ticks: seconds("waystone.tick.duration", "Time to run one tick", &TICK_BUCKETS_S),
             handoffs: seconds(
                 "waystone.handoff.duration",
-                "Time from entering a gate to the ticket or the refusal, by outcome",
+                "Time from the start of a trip to the ticket or the refusal, by outcome",
                 &HANDOFF_BUCKETS_S,
             ),
             writes: counter("waystone.writes", "Tries at a write, by kind and outcome"),

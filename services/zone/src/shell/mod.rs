@@ -34,6 +34,7 @@ pub struct Settings {
     pub world_seed: u64,
     pub land: String,
     pub capacity: u32,
+    pub drain_deadline: Duration,
     /// How players reach this zone. The port is the bound one unless given.
     pub public_host: String,
     pub public_port: Option<u16>,
@@ -77,18 +78,26 @@ pub enum ZoneError {
     Unreleased(u32),
 }
 
-/// Serves until `stop`, then releases everyone.
+/// How a zone is told to end.
+#[derive(Clone)]
+pub struct Endings {
+    /// Move everyone to other layers first.
+    pub drain: CancellationToken,
+    /// Release everyone at once.
+    pub stop: CancellationToken,
+}
+
 pub async fn run(
     settings: Settings,
     listeners: Listeners,
     stores: Stores,
-    stop: CancellationToken,
+    endings: Endings,
 ) -> Result<(), ZoneError> {
-    let Some(world) = stop.run_until_cancelled(open_world(&settings, &stores.database)).await
-    else {
-        return Ok(());
+    let world = tokio::select! {
+        world = open_world(&settings, &stores.database) => world?,
+        () = endings.drain.cancelled() => return Ok(()),
+        () = endings.stop.cancelled() => return Ok(()),
     };
-    let world = world?;
     let land = Arc::new(Land::build(settings.content.clone(), &settings.land, world.seed)?);
 
     let identity = Identity::generate()?;
@@ -120,16 +129,17 @@ pub async fn run(
         world: world.name.clone(),
         world_seed: world.seed,
         capacity: settings.capacity,
+        drain_deadline: settings.drain_deadline,
     };
     let driver = Driver {
         zone: Zone::new(charter, land, rand::make_rng(), Instant::now()),
         transport: Transport::start(socket, &identity, settings.capacity)?,
-        errands: Errands::new(world.name, stores.database, stores.live, fleet, metrics.clone()),
+        errands: Errands::new(&listing, stores.database, stores.live, fleet, metrics.clone()),
         registration: Registration::new(stores.directory, listing),
         calls,
         metrics,
     };
-    driver.run(stop).await
+    driver.run(endings).await
 }
 
 async fn open_world(settings: &Settings, database: &Database) -> Result<World, SchemaError> {

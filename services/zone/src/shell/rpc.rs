@@ -21,7 +21,7 @@ use waystone_proto::{
 };
 use waystone_telemetry::propagation::TraceParent;
 
-use crate::machine::Zone;
+use crate::machine::{Event, Zone};
 
 /// Beyond this, callers are refused at once.
 const MAX_WAITING_CALLS: usize = 4096;
@@ -87,6 +87,14 @@ impl ZoneService for Service {
 
     async fn status(&self, _: Request<StatusRequest>) -> Answer<StatusResponse> {
         self.ask(|zone| zone.status()).await
+    }
+
+    async fn drain(&self, _: Request<DrainRequest>) -> Answer<DrainResponse> {
+        self.ask(|zone| {
+            zone.handle(Event::Drain, Instant::now());
+            DrainResponse {}
+        })
+        .await
     }
 
     async fn list_players(&self, _: Request<ListPlayersRequest>) -> Answer<ListPlayersResponse> {

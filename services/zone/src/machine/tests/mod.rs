@@ -52,8 +52,13 @@ struct Rig {
 
 impl Rig {
     fn new(capacity: u32) -> Self {
-        let charter =
-            Charter { id: "here".into(), world: "Ember".into(), world_seed: 1101, capacity };
+        let charter = Charter {
+            id: "here".into(),
+            world: "Ember".into(),
+            world_seed: 1101,
+            capacity,
+            drain_deadline: seconds(20),
+        };
         let now = Instant::now();
         Self {
             zone: Zone::new(charter, MEADOWS.clone(), StdRng::seed_from_u64(1), now),
@@ -182,6 +187,7 @@ fn seconds(count: u64) -> Duration {
 }
 
 mod admission;
+mod draining;
 mod fighting;
 mod saving;
 mod seeing;
