@@ -21,8 +21,10 @@ pub(crate) fn load(path: Option<&Path>) -> Result<Arc<Content>, Failure> {
         let cure = "`waystone content export` writes a set to start from";
         return Err(usage(format!("{} has no .txtpb files; {cure}", path.display())));
     }
-    let refused =
-        |problems| usage(format!("the content in {} cannot be used:\n{problems}", path.display()));
+    let beside = if path.is_dir() { "" } else { ", beside the other built-in files," };
+    let refused = |problems| {
+        usage(format!("the content in {}{beside} cannot be used:\n{problems}", path.display()))
+    };
     Content::load(&files).map(Arc::new).map_err(refused)
 }
 

@@ -101,7 +101,7 @@ fn a_new_weapon_needs_no_new_client() {
     assert_eq!(fight_until(&mut alice, 50)["weapon"], 77);
     assert_eq!(
         alice.event("hit"),
-        json!({ "event": "hit", "name": "Skeleton", "damage": 61, "killed": true })
+        json!({ "event": "hit", "name": "Skeleton", "damage": 61, "health": 0 })
     );
 }
 

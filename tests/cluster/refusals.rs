@@ -59,6 +59,8 @@ fn an_operators_mistakes_are_named() {
     let folder = tempfile::tempdir().unwrap();
     let local = |flags: &[&str]| run(waystone(&["local", "--data"]).arg(folder.path()).args(flags));
     local(&["--port", &tcp_port]).failed(1, "the port is in use");
+    local(&["--port", "0", "--database-url", "mysql://db"])
+        .failed(2, "must start with postgres://");
     local(&["--layers", "Narnia=2"]).failed(2, "there is no land called");
     run(&mut waystone(&["zone", "--world", "Ember", "--land", "Meadows"]))
         .failed(2, "no database is named");

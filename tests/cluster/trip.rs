@@ -22,7 +22,7 @@ fn a_player_crosses_to_another_process_and_back_and_is_in_the_same_spot_after_a_
     let (mut alice, mut bob) = (cluster.player("Alice"), cluster.player("Bob"));
     let start = alice.ok("status");
     assert!(start["zone"] == meadows["id"] && distance(&start, 0.0, 0.0) == 0.0, "{start}");
-    until("Bob sees Alice", || bob.sees() == ["Alice"]);
+    assert_eq!(bob.sees(), ["Alice"]);
 
     let there = alice.ok("gate Ashlands");
     assert!(there["zone"] == ashlands["id"] && distance(&there, 0.0, -13.0) < 0.01, "{there}");

@@ -2,8 +2,9 @@ use std::{collections::BTreeMap, path::PathBuf, sync::mpsc};
 
 use clap::Args;
 use tokio::runtime::Runtime;
+use waystone_directory::DirectoryError;
 use waystone_game::Content;
-use waystone_local::Plan;
+use waystone_local::{LocalError, Plan};
 use waystone_session::{Gateway, GatewayAddress};
 
 use super::play;
@@ -29,7 +30,7 @@ pub(crate) struct Arguments {
     /// The worlds to run
     #[arg(long, env = "WAYSTONE_WORLDS", value_delimiter = ',', default_value = "Ember")]
     worlds: Vec<String>,
-    /// How many zones serve a land, if not one
+    /// How many zones serve a land, if not one; 0 leaves it for you to start
     #[arg(long, env = "WAYSTONE_LAYERS", value_name = "LAND=N", value_delimiter = ',', value_parser = land_and_count)]
     layers: Vec<(String, u8)>,
     /// Leave a process down if it ends
@@ -45,8 +46,9 @@ pub(crate) struct Arguments {
 pub(crate) async fn run(arguments: Arguments, logging: &Logging) -> Result<(), Failure> {
     let how_to_join = arguments.how_to_join();
     let plan = arguments.plan(logging)?;
-    Ok(waystone_local::run(plan, stop::on_signal()?, |address| announce(address, &how_to_join))
-        .await?)
+    let ran =
+        waystone_local::run(plan, stop::on_signal()?, |address| announce(address, &how_to_join));
+    ran.await.map_err(blame)
 }
 
 /// Closing the window stops the cluster, and stopping the cluster closes the window.
@@ -68,7 +70,16 @@ pub(crate) fn run_with_window(
             Err(cause) => tracing::warn!("the cluster runs on without a window: {cause}"),
         }
     }
-    Ok(runtime.block_on(cluster)??)
+    runtime.block_on(cluster)?.map_err(blame)
+}
+
+fn blame(error: LocalError) -> Failure {
+    match error {
+        LocalError::BadUrl(_) | LocalError::Directory(DirectoryError::BadAddress { .. }) => {
+            usage(error)
+        }
+        _ => error.into(),
+    }
 }
 
 fn announce(address: &str, how_to_join: &str) {

@@ -89,9 +89,9 @@ impl Tally {
     pub(crate) fn hear(&mut self, notice: &Notice) {
         let fights = &mut self.hold.fights;
         match *notice {
-            Notice::Hit { dealt: true, killed, .. } => {
+            Notice::Hit { dealt: true, health_left, .. } => {
                 fights.blows += 1;
-                fights.kills += u64::from(killed);
+                fights.kills += u64::from(health_left == 0);
             }
             Notice::Died => fights.deaths += 1,
             _ => {}

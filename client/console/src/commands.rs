@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde_json::json;
 use tokio::time::{Instant, timeout_at};
 use waystone_game::Vec2;
-use waystone_proto::{Input, UnitId};
+use waystone_proto::{Input, UnitId, limits::TICK, same_name};
 use waystone_session::{Notice, Options, Player, Scene, Session, SteerError};
 
 use crate::{
@@ -18,6 +18,7 @@ use crate::{
 const LOGIN_DEADLINE: Duration = Duration::from_secs(30);
 /// Time to run across an island, the long way round.
 const RUN_DEADLINE: Duration = Duration::from_secs(600);
+const LOOK_DEADLINE: Duration = Duration::from_secs(2);
 const LAST_SWING_DEADLINE: Duration = Duration::from_secs(65);
 /// From standing in a gate to its answer, with a rejoin if it comes to that.
 const GATE_DEADLINE: Duration = Duration::from_secs(30);
@@ -31,7 +32,7 @@ impl Console {
             Command::Home => self.home().await,
             Command::Logout => self.logout().await,
             Command::Status => self.view(views::status),
-            Command::Look => self.view(views::look),
+            Command::Look => self.look().await,
             Command::Goto(to) => self.goto(to).await,
             Command::Gate(land) => self.gate(&land).await,
             Command::Attack(time) => self.attack(time).await,
@@ -106,6 +107,14 @@ impl Console {
         Ok(Report::new("Logged out.", json!({})))
     }
 
+    async fn look(&mut self) -> Answer {
+        let deadline = Instant::now() + LOOK_DEADLINE;
+        while !self.view(Scene::is_populated)? && Instant::now() < deadline {
+            self.until(TICK, |_| None).await.transpose()?;
+        }
+        self.view(views::look)
+    }
+
     async fn goto(&mut self, to: Vec2) -> Answer {
         let from = self.view(|scene| scene.land.name().to_owned())?;
         self.player()?.with(|session| session.run_to(to)).map_err(text)?;
@@ -115,6 +124,9 @@ impl Console {
 
     async fn gate(&mut self, land: &str) -> Answer {
         let from = self.view(|scene| scene.land.name().to_owned())?;
+        if same_name(land, &from) {
+            return Err(format!("you are already in the {from}"));
+        }
         self.player()?.with(|session| session.run_through_gate(land)).map_err(text)?;
         self.run(&from).await?;
         if self.view(|scene| scene.land.name() == from)? {

@@ -119,20 +119,17 @@ fn fields_of(other: &Other) -> Value {
 pub(crate) fn event(notice: &Notice) -> Option<(&'static str, Report)> {
     let (name, text, fields) = match notice {
         Notice::Reached | Notice::Stuck => return None,
-        Notice::Hit { dealt: true, other, damage, killed } => {
-            let text = format!(
-                "You {} the {other} with {damage} damage.",
-                if *killed { "kill" } else { "hit" }
-            );
-            ("hit", text, json!({ "name": other, "damage": damage, "killed": killed }))
+        Notice::Hit { dealt: true, other, damage, health_left } => {
+            let text = match health_left {
+                0 => format!("You kill the {other}."),
+                left => format!("You hit the {other} for {damage}; it has {left} left."),
+            };
+            ("hit", text, json!({ "name": other, "damage": damage, "health": health_left }))
         }
-        Notice::Hit { other, damage, .. } => {
+        Notice::Hit { other, damage, health_left, .. } => {
             let from = if other.is_empty() { String::new() } else { format!(" from the {other}") };
-            (
-                "hurt",
-                format!("You take {damage} damage{from}."),
-                json!({ "by": other, "damage": damage }),
-            )
+            let text = format!("You take {damage}{from}; you have {health_left} left.");
+            ("hurt", text, json!({ "by": other, "damage": damage, "health": health_left }))
         }
         Notice::LevelUp(level) => {
             ("level_up", format!("You reach level {level}."), json!({ "level": level }))

@@ -74,7 +74,7 @@ impl<'a> At<'a> {
         self.inside(field, 0).refuse(cause);
     }
 
-    pub(super) fn within<T: PartialOrd + Display + Copy>(
+    pub(super) fn within<T: PartialOrd + Display + Copy + Default>(
         &self,
         field: &'static str,
         value: T,
@@ -82,7 +82,12 @@ impl<'a> At<'a> {
     ) -> T {
         if !range.contains(&value) {
             let (low, high) = range.into_inner();
-            self.flaw(field, format!("{field} must be from {low} to {high}, not {value}"));
+            let found = if value == T::default() {
+                "and is missing or 0".to_owned()
+            } else {
+                format!("not {value}")
+            };
+            self.flaw(field, format!("{field} must be from {low} to {high}, {found}"));
         }
         value
     }
@@ -115,10 +120,12 @@ impl<'a> At<'a> {
 
     pub(super) fn colour(&self, field: &'static str, value: &str) -> Colour {
         Colour::parse(value).unwrap_or_else(|| {
-            self.flaw(
-                field,
-                format!("{field} must be a colour such as \"#8fc3ee\", not {value:?}"),
-            );
+            let found = if value.is_empty() {
+                "and is missing".to_owned()
+            } else {
+                format!("not {value:?}")
+            };
+            self.flaw(field, format!("{field} must be a colour such as \"#8fc3ee\", {found}"));
             Colour::default()
         })
     }

@@ -136,6 +136,8 @@ fn check_population(land: &schema::Land, bestiary: &Bestiary, at: &At<'_>) -> Po
 
     if land.camps > 0 && land.camp_monster.is_empty() {
         at.flaw("camps", "camps need at least one camp_monster");
+    } else if land.camps == 0 && !land.camp_monster.is_empty() {
+        at.flaw("camp_monster", "a camp_monster needs camps to live in; add `camps: 40`");
     }
     if !land.sea_hazard.is_empty() && land.wading_depth == 0.0 {
         at.flaw("sea_hazard", "a sea_hazard strikes those who wade, and wading_depth is 0");

@@ -66,7 +66,14 @@ impl<'a> Tokens<'a> {
                 (Some((start, "}" | ">")), None) => return Err((start, "this } closes nothing")),
                 (Some((_, "," | ";")), _) => {}
                 (Some((start, name)), _) => {
-                    self.skip(":")?;
+                    if self.skip(":")? {
+                        self.refuse_bare_colour()?;
+                    } else if !matches!(self.peek()?, Some((_, "{" | "<" | "["))) {
+                        return Err((
+                            start,
+                            "expected `name: value` here; text needs quotes round it",
+                        ));
+                    }
                     if !self.skip("[")? {
                         fields.push(self.value(name, start, depth)?);
                         continue;
@@ -88,6 +95,12 @@ impl<'a> Tokens<'a> {
             Some((_, "}" | ">")) | None => {
                 return Err((start, "expected a name and a value, such as `seed: 7`"));
             }
+            Some((at, word)) if has_unit(word) => {
+                return Err((
+                    at,
+                    "write the number alone: lengths are metres and times are seconds",
+                ));
+            }
             Some(_) => {
                 // Strings side by side are one value.
                 while self.peek()?.is_some_and(|(_, token)| token.starts_with(['"', '\''])) {
@@ -97,6 +110,17 @@ impl<'a> Tokens<'a> {
             }
         };
         Ok(Node { name: name.to_owned(), span: start..self.at, children, damaged: false })
+    }
+
+    fn refuse_bare_colour(&self) -> Result<(), Broken> {
+        let after_hash = self.text[self.at..].trim_start_matches(' ').strip_prefix('#');
+        let is_colour = after_hash
+            .is_some_and(|rest| rest.chars().take_while(char::is_ascii_hexdigit).count() >= 6);
+        if is_colour {
+            Err((self.at, "a colour needs quotes round it, as # starts a comment"))
+        } else {
+            Ok(())
+        }
     }
 
     fn skip(&mut self, token: &str) -> Result<bool, Broken> {
@@ -127,7 +151,7 @@ impl<'a> Tokens<'a> {
                 if self.text[..start].ends_with(|c: char| c.is_ascii_digit())
                     && rest[1..].starts_with(|c: char| c.is_ascii_digit()) =>
             {
-                return Err((start, "write decimals with a point, as in 1.5, and no commas"));
+                return Err((start, "a number has no commas: write 1000, or 1.5"));
             }
             Some('/') => return Err((start, "comments start with #")),
             Some('=') => return Err((start, "write `name: value`, with a colon")),
@@ -141,6 +165,10 @@ impl<'a> Tokens<'a> {
         self.at = start + length;
         Ok(Some((start, &rest[..length])))
     }
+}
+
+fn has_unit(word: &str) -> bool {
+    word.starts_with(|c: char| c.is_ascii_digit()) && word.ends_with(['s', 'm'])
 }
 
 fn string_length(text: &str, quote: char) -> Result<usize, &'static str> {

@@ -70,7 +70,8 @@ fn every_fault_in_a_file_is_named_at_once_with_its_line() {
         "lands.txtpb",
         text,
         &[
-            "lands.txtpb:4: field 'colour' not found for message 'Land'",
+            "lands.txtpb:4: there is no field \"colour\" here; the fields are name, seed, look, wading_depth, \
+             peak_height, tree_cover, gate, first_monster, camps, camp_monster, scatter, sea_hazard",
             "lands.txtpb:5: expected a number, but found '\"tall\"'",
             "lands.txtpb:6: tree_cover must be from 0 to 1, not 7",
             "lands.txtpb:7: there is no land called \"Nowhere\"",
@@ -86,7 +87,16 @@ fn slips_of_the_keyboard_are_explained() {
         ("\nworld { name: “Ember” }", "2: this is a curly quote; type a straight one (\") instead"),
         ("world { name: \"Ember }", "1: this text has no closing quote"),
         ("\n\nworld {\n name: \"Ember\"", "3: this { is never closed"),
-        ("world { seed: 1,5 }", "1: write decimals with a point, as in 1.5, and no commas"),
+        ("world { seed: 1,5 }", "1: a number has no commas: write 1000, or 1.5"),
+        (
+            "world { name: New Ember\n seed: 1 }",
+            "1: expected `name: value` here; text needs quotes round it",
+        ),
+        (
+            "world { seed: 1.5s }",
+            "1: write the number alone: lengths are metres and times are seconds",
+        ),
+        ("world { name: #a0e0ff\n }", "1: a colour needs quotes round it, as # starts a comment"),
         ("\u{1b}[31mworld {}", "1: there is a stray character here, which may be invisible"),
         ("// worlds", "1: comments start with #"),
         (&"a {".repeat(100_000), "1: nested too deeply"),
@@ -160,13 +170,13 @@ fn every_refusal_of_an_items_file_is_named_at_once_with_its_line() {
     let line = |n: usize| format!("items.txtpb:{}:", text.lines().count() - 10 + n);
     let expected = [
         "items.txtpb:1: starting_weapon is item 2, \"Potion\", which is not a weapon".to_owned(),
-        line(1) + " field 'sharpness' not found for message 'Item'",
-        line(2) + " expected an integer, but found '\"901\"'",
+        line(1) + " there is no field \"sharpness\" here; the fields are id, name, weapon, look",
+        line(2) + " expected a whole number, but found '\"901\"'",
         line(3) + " id is missing; ids start at 1",
         line(4) + " the id 1 already belongs to \"Sword\"",
         line(7) + " the hit at 1.5 s comes after the swing's end at 1 s",
         line(8) + " effects.txtpb has no effect called \"cheese impact\"",
-        line(9) + " to must be from 0.1 to 1, not 0",
+        line(9) + " to must be from 0.1 to 1, and is missing or 0",
         line(10) + " model must be a plain name such as \"sword\", not \"../x\"",
     ];
     assert_problems("items.txtpb", &text, &expected.each_ref().map(String::as_str));

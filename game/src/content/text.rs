@@ -38,8 +38,7 @@ impl Document {
             };
             let label = error.labels().and_then(|mut labels| labels.next());
             let offset = label.map_or(text.trim_end().len(), |label| label.offset());
-            let cause = error.to_string().replace("waystone.content.v1.", "");
-            faults.push((line_at(&text, offset), cause));
+            faults.push((line_at(&text, offset), in_plain_words(&error.to_string(), schema)));
 
             let mut span = outline.strike_out(offset)?;
             span.end += usize::from(text[span.end..].starts_with([',', ';']));
@@ -53,6 +52,19 @@ impl Document {
     pub(super) fn line_of(&self, path: &[Step]) -> Option<usize> {
         self.outline.find(path).map(|offset| line_at(&self.text, offset))
     }
+}
+
+fn in_plain_words(error: &str, schema: &MessageDescriptor) -> String {
+    let unknown_field = || {
+        let (field, message) =
+            error.strip_prefix("field '")?.split_once("' not found for message '")?;
+        let message = schema.parent_pool().get_message_by_name(message.trim_end_matches('\''))?;
+        let fields: Vec<_> = message.fields().map(|field| field.name().to_owned()).collect();
+        Some(format!("there is no field {field:?} here; the fields are {}", fields.join(", ")))
+    };
+    unknown_field().unwrap_or_else(|| {
+        error.replace("an integer", "a whole number").replace("'{' or '<'", "fields in { }")
+    })
 }
 
 fn decode(bytes: &[u8]) -> String {

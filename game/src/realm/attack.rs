@@ -44,8 +44,10 @@ impl Realm {
         };
         let target = target.map(|target| (target.id, target.up(CHEST, &self.land)));
         self.with(id, |unit| {
-            // Nobody may fight from behind the safety of their arrival.
-            unit.safe_ticks = 0;
+            // Nobody may start a fight from behind the safety of their arrival.
+            if beat == Beat::Began {
+                unit.safe_ticks = 0;
+            }
             unit.target = target.map(|(id, _)| id);
             if let Some(towards) = target.and_then(|(_, at)| (at.xz() - from).try_normalize()) {
                 unit.body.yaw = yaw_towards(towards);

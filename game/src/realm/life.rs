@@ -80,7 +80,7 @@ impl Realm {
         unit.fight_ticks = delay;
 
         let (killed, worth) = (unit.health == 0, unit.experience);
-        let hit = Hit { unit: id.0, damage, by: by.map_or(0, |by| by.0), killed };
+        let hit = Hit { unit: id.0, damage, by: by.map_or(0, |by| by.0), health: unit.health };
         self.happenings.push(Happening::Hit(hit, unit.body.position));
         if killed {
             self.kill(id);

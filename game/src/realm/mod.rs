@@ -13,7 +13,7 @@ use std::{ops::Index, sync::Arc};
 use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;
 use waystone_proto::{
-    Input, UnitId,
+    Gait, Input, UnitId,
     v1::{CharacterState, Hit, UnitKind},
 };
 
@@ -130,6 +130,12 @@ impl Realm {
     /// One tick of one unit's input. Players, monsters and hazards all act through here.
     pub fn step(&mut self, id: UnitId, input: Input) {
         let Some(unit) = self.units.get_mut(&id) else { return };
+        // Someone who walks can see the land, whatever their client says.
+        if input.gait != Gait::Stand {
+            unit.safe_ticks = unit.safe_ticks.min(self.land.content.rules.safety_after_ready_ticks);
+        }
+        // Nobody strikes while nothing can strike back.
+        let input = Input { attack: input.attack && !unit.leaving, ..input };
         // A swing is longer than a tick, so there is at most its blow and the next one's start.
         let mut beats = [None; 2];
         unit.body.step(input, &self.land, &unit.weapon, |beat| {

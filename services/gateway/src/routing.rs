@@ -148,7 +148,9 @@ fn choices<'a>(
     let lands = [Some(found.land.as_str()), found.origin_land.as_deref(), fallback];
     let layers = |avoid| lands.into_iter().flatten().map(move |land| Choice::Layer { land, avoid });
 
-    let holder = found.holder.as_ref().filter(|holder| !unreachable.contains(holder));
+    // Even one that the client names as unreachable: that must be no way to walk out on a body.
+    // If it is true, the holder lets go in a few seconds.
+    let holder = found.holder.as_ref();
     let mut choices: Vec<_> =
         holder.map(Choice::Holder).into_iter().chain(layers(unreachable)).collect();
     // The fault may have been the client's own network, so what it could not reach is still
@@ -200,6 +202,7 @@ mod tests {
     #[test]
     fn the_holder_comes_first_and_then_the_land() {
         assert_eq!(order("Ashlands", Some("z1"), None, &[], false), "z1 Ashlands");
+        assert!(order("Ashlands", Some("z1"), None, &["z1"], true).starts_with("z1 "));
     }
 
     #[test]

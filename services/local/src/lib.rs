@@ -44,7 +44,7 @@ pub struct Plan {
 pub enum LocalError {
     #[error("cannot use {}: {cause}", path.display())]
     File { path: PathBuf, cause: io::Error },
-    #[error("another Waystone is running on {}; join it with `waystone play`, or give --data another folder", .0.display())]
+    #[error("another Waystone is running on {}; `waystone play` with the same --data joins it", .0.display())]
     FolderInUse(PathBuf),
     #[error(transparent)]
     Listen(#[from] ListenError),

@@ -6,7 +6,7 @@ use futures_util::future::join_all;
 use waystone_proto::{CharacterId, v1::CharacterState};
 use waystone_store::*;
 
-use super::{at, migrated};
+use super::{at, execute, migrated};
 
 contract!(Postgres as postgres:
     a_ticket_admits_one_zone_once_and_only_in_time,
@@ -17,6 +17,7 @@ contract!(Postgres as postgres:
     a_claim_takes_the_newer_of_row_and_checkpoint,
     a_trip_is_one_write_that_is_safe_to_repeat,
     a_newer_save_cancels_a_release,
+    a_damaged_row_is_refused_and_left_as_it_is,
     a_trip_that_never_arrives_goes_back_to_its_origin,
 );
 
@@ -247,4 +248,16 @@ async fn a_trip_that_never_arrives_goes_back_to_its_origin(url: &str) {
         None,
         "no place crosses to another land"
     );
+}
+
+async fn a_damaged_row_is_refused_and_left_as_it_is(url: &str) {
+    let row = Row::new(url, "Alice").await;
+    let damage = if url.starts_with("sqlite") {
+        "UPDATE characters SET vitals = x'ff'"
+    } else {
+        "UPDATE characters SET vitals = '\\xff'"
+    };
+    execute(url, damage).await;
+    row.issue(1, "a").await;
+    assert_eq!((row.claim(1, "a", 1).await, row.read().await.epoch), (None, 0));
 }

@@ -69,7 +69,7 @@ pub enum Notice {
         dealt: bool,
         other: String,
         damage: u32,
-        killed: bool,
+        health_left: u32,
     },
     LevelUp(u32),
     Died,

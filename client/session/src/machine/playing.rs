@@ -117,6 +117,6 @@ fn own_hit(scene: &Scene, hit: &Hit) -> Option<Notice> {
     (dealt || hit.unit == scene.unit.0).then(|| {
         let other = scene.other(UnitId(if dealt { hit.unit } else { hit.by }));
         let other = other.map(|other| other.name.clone()).unwrap_or_default();
-        Notice::Hit { dealt, other, damage: hit.damage, killed: hit.killed }
+        Notice::Hit { dealt, other, damage: hit.damage, health_left: hit.health }
     })
 }

@@ -76,6 +76,7 @@ pub struct Scene {
     spectacle: Spectacle,
     others: FxHashMap<UnitId, Other>,
     clock: Option<ZoneClock>,
+    snapshots: u32,
     /// When a snapshot last showed a new input applied.
     pub(crate) input_applied_at: Instant,
 }
@@ -100,6 +101,7 @@ impl Scene {
             spectacle: Spectacle::default(),
             others: FxHashMap::default(),
             clock: None,
+            snapshots: 0,
             input_applied_at: now,
         }
     }
@@ -112,6 +114,11 @@ impl Scene {
     /// The same, smoothed between ticks and over corrections.
     pub fn own_pose(&self, now: Instant) -> Pose {
         self.own.pose(now)
+    }
+
+    /// Whether the zone has had time to say who is near. Just after an arrival it has not.
+    pub fn is_populated(&self) -> bool {
+        self.snapshots > 2
     }
 
     pub fn others(&self) -> impl Iterator<Item = &Other> {
@@ -179,6 +186,7 @@ impl Scene {
                 None
             }
         };
+        self.snapshots += 1;
         for state in units {
             // A state can outrun the stream's introduction of its unit. The next one will do.
             if let Some(other) = self.others.get_mut(&state.id) {

@@ -145,6 +145,7 @@ fn an_arrival_is_safe_until_a_moment_after_ready_or_the_cap_or_its_own_first_swi
     assert_eq!(first_blow(None, STAND), 10.05);
     assert_eq!(first_blow(Some(9.5), STAND), 10.05);
     assert_eq!(first_blow(None, Input::ATTACK), 0.05);
+    assert_eq!(first_blow(None, RUN_SOUTH), 1.55);
 }
 
 #[test]
@@ -157,6 +158,16 @@ fn nothing_harms_or_heals_a_player_who_is_leaving() {
     arena.run(0.5, STAND);
     arena.realm.set_leaving(arena.hero, true);
     let saved = arena.hero().saved_state();
-    arena.run(30.0, STAND);
+    arena.run(30.0, Input::ATTACK);
     assert_eq!((arena.hero().health, arena.hero().saved_state()), (10, saved));
+}
+
+#[test]
+fn a_swing_that_was_saved_half_way_does_not_end_an_arrivals_safety() {
+    let mut arena = Arena::new();
+    arena.run(0.5, Input::ATTACK);
+    arena.save_and_load();
+    arena.monster("Skeleton", 1.0, 0.0);
+    arena.run(5.0, STAND);
+    assert_eq!(arena.hits_on(arena.hero), []);
 }

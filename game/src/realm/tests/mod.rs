@@ -6,7 +6,7 @@ mod shipped;
 mod weapons;
 
 use waystone_proto::{
-    Gait, ItemId, Yaw,
+    ItemId, Yaw,
     snapshot::{Afflictions, Motion},
     v1::Vitals,
 };

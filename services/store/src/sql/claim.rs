@@ -1,6 +1,6 @@
 //! The claim: read the row, decide what the character resumes from, and swap if the row held still.
 
-use prost::Message;
+use prost::{DecodeError, Message};
 use waystone_proto::{
     same_name,
     v1::{CharacterState, Place, Vitals},
@@ -16,9 +16,7 @@ struct Row {
     x: Option<f32>,
     z: Option<f32>,
     yaw: Option<f32>,
-    /// Bytes that cannot be read fail the claim. Starting afresh would overwrite them.
-    #[sqlx(try_from = "Option<Vec<u8>>")]
-    vitals: StoredVitals,
+    vitals: Option<Vec<u8>>,
     epoch: i64,
     sequence: i64,
     holder: Option<String>,
@@ -27,16 +25,6 @@ struct Row {
     origin_x: Option<f32>,
     origin_z: Option<f32>,
     origin_yaw: Option<f32>,
-}
-
-struct StoredVitals(Option<Vitals>);
-
-impl TryFrom<Option<Vec<u8>>> for StoredVitals {
-    type Error = prost::DecodeError;
-
-    fn try_from(bytes: Option<Vec<u8>>) -> Result<Self, Self::Error> {
-        bytes.as_deref().map(Vitals::decode).transpose().map(Self)
-    }
 }
 
 fn place(x: Option<f32>, z: Option<f32>, yaw: Option<f32>) -> Option<Place> {
@@ -48,15 +36,21 @@ impl Row {
         Stamp { epoch: self.epoch, sequence: self.sequence }
     }
 
-    fn state(&self) -> CharacterState {
-        CharacterState { place: place(self.x, self.z, self.yaw), vitals: self.vitals.0 }
+    fn state(&self) -> Result<CharacterState, DecodeError> {
+        let vitals = self.vitals.as_deref().map(Vitals::decode).transpose()?;
+        Ok(CharacterState { place: place(self.x, self.z, self.yaw), vitals })
     }
 
     /// The newer of row and checkpoint, at a place that belongs to `land`.
-    fn resumed_in(&self, land: &str, checkpoint: Option<&Checkpoint>) -> CharacterState {
+    fn resumed_in(
+        &self,
+        stored: CharacterState,
+        land: &str,
+        checkpoint: Option<&Checkpoint>,
+    ) -> CharacterState {
         // One from a later epoch can only be left over from before the database was restored.
         let newer = checkpoint.filter(|c| c.stamp.epoch == self.epoch && c.stamp > self.stamp());
-        let mut state = newer.map_or_else(|| self.state(), |checkpoint| checkpoint.state);
+        let mut state = newer.map_or(stored, |checkpoint| checkpoint.state);
         if !same_name(&self.land, land) {
             let came_from_here =
                 self.origin_land.as_ref().is_some_and(|from| same_name(from, land));
@@ -68,7 +62,8 @@ impl Row {
 }
 
 impl Database {
-    /// `None` if the ticket is not the row's, is for another zone, or has expired.
+    /// `None` if the ticket is not the row's, is for another zone or has expired, or if the row
+    /// cannot be read.
     #[tracing::instrument(name = "sql.claim", skip_all)]
     pub async fn claim(
         &self,
@@ -78,16 +73,24 @@ impl Database {
         let mut refused_at = None;
         loop {
             let Some(row) = self.read_for(claim).await? else { return Ok(None) };
+            // Starting afresh would overwrite what an operator may yet restore.
+            let Ok(stored) = row.state() else {
+                tracing::error!(
+                    character = claim.character.0,
+                    "cannot let a character in: its stored vitals are damaged"
+                );
+                return Ok(None);
+            };
             if row.holder.as_deref() == Some(claim.zone.as_str())
                 && row.claim == Some(claim.attempt)
             {
-                return Ok(Some(Claimed { epoch: row.epoch, state: row.state(), name: row.name }));
+                return Ok(Some(Claimed { epoch: row.epoch, state: stored, name: row.name }));
             }
             // The row held still, so it was the ticket that the swap refused.
             if refused_at == Some(row.stamp()) {
                 return Ok(None);
             }
-            let state = row.resumed_in(&claim.land, checkpoint);
+            let state = row.resumed_in(stored, &claim.land, checkpoint);
             if self.swap(claim, row.stamp(), &state).await? {
                 return Ok(Some(Claimed { epoch: row.epoch + 1, state, name: row.name }));
             }

@@ -37,7 +37,9 @@ impl Zone {
         now: Instant,
     ) -> Seating {
         self.now = now;
-        if !self.is_serving() {
+        // A draining zone still has the live body of someone who rejoins.
+        let keeps_body = self.players.contains_key(&character) && !self.is_stopping();
+        if !self.is_serving() && !keeps_body {
             return Seating::Closing;
         }
         let counted = self.players.contains_key(&character) || self.seats.contains_key(&character);

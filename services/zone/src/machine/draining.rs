@@ -65,7 +65,9 @@ impl Zone {
             match &client.moving {
                 // A save brings the dead back at once, so they first lie out their time.
                 _ if unit.body.is_dead() => {}
-                Move::Due => due.push((unit.is_in_a_fight(), character)),
+                // Their monsters stay behind, so they get half of the time to finish.
+                Move::Due if unit.is_in_a_fight() && self.now - began < time_left => {}
+                Move::Due => due.push(character),
                 Move::Resting { until } if self.now >= *until => client.moving = Move::Due,
                 Move::Dialling { zone, until } if self.now >= *until => {
                     dialled.push((character, zone.clone()));
@@ -79,12 +81,10 @@ impl Zone {
             self.start_trip(character, land.clone(), None, Some(zone));
         }
 
-        // Those in a fight go last, as their monsters stay behind. A crowd too great for the usual
-        // pace goes faster, to be gone in half of the time that is left.
-        due.sort_unstable();
+        // A crowd too great for the usual pace goes faster, to be gone in half of the time left.
         let pace = MOVES_PER_TICK
             .max((2.0 * due.len() as f32 / time_left.div_duration_f32(TICK)) as usize);
-        for (_, character) in due.into_iter().take(pace) {
+        for character in due.into_iter().take(pace) {
             self.set_move(character, Move::Asked);
             self.actions.push_back(Action::Scout { character, land: land.clone() });
         }

@@ -148,6 +148,9 @@ async fn open_world(settings: &Settings, database: &Database) -> Result<World, S
     let outage = Outage::new("open the world");
     loop {
         database.wait_until_usable().await?;
+        if let Ok(None) = database.world(&wanted.name).await {
+            tracing::info!("{} is a new world, with the seed {}", wanted.name, wanted.seed);
+        }
         if let Some(world) = outage.observe(database.open_world(&wanted).await) {
             if world.seed != wanted.seed {
                 tracing::info!("{} keeps its stored seed, {}", world.name, world.seed);

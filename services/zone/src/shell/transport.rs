@@ -143,10 +143,13 @@ impl Transport {
 async fn accept(endpoint: Endpoint, inbox: mpsc::Sender<Arrival>, limit: usize) {
     for id in (1..).map(ConnectionId) {
         let Some(incoming) = endpoint.accept().await else { return };
-        if endpoint.open_connections() < limit {
-            tokio::spawn(serve(id, incoming, inbox.clone()));
-        } else {
-            incoming.refuse();
+        match endpoint.open_connections() {
+            open if open >= limit => incoming.refuse(),
+            // From here on, a forged source address cannot take a place.
+            open if open >= limit / 2 && !incoming.remote_address_validated() => {
+                drop(incoming.retry())
+            }
+            _ => drop(tokio::spawn(serve(id, incoming, inbox.clone()))),
         }
     }
 }

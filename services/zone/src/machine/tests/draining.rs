@@ -13,6 +13,8 @@ fn a_player_dials_another_layer_runs_on_and_is_released_to_the_very_same_spot() 
     let mut rig = Rig::with_alice_at(0.0, 7.0);
     rig.handle(Event::Drain);
     assert_eq!(rig.reserve(CharacterId(2), 1).1, Seating::Closing);
+    assert_eq!(rig.reserve(ALICE, 2).1, Seating::Reserved, "she may rejoin her body");
+    rig.zone.seats.clear();
     rig.run_north(1);
     assert_eq!(scouted(&mut rig), [ALICE]);
     rig.handle(Event::Scouted(ALICE, Some(other_layer())));
@@ -49,8 +51,11 @@ fn moves_are_paced_and_those_in_a_fight_go_last() {
         rig.wait(TICK);
         scouted(&mut rig)
     });
-    assert_eq!(each_tick.each_ref().map(Vec::len), [5, 5, 2]);
-    assert_eq!(each_tick[2][1], ALICE);
+    assert_eq!(each_tick.each_ref().map(Vec::len), [5, 5, 1]);
+    rig.wait(seconds(9));
+    assert_eq!(scouted(&mut rig), []);
+    rig.wait(seconds(1));
+    assert_eq!(scouted(&mut rig), [ALICE]);
 }
 
 #[test]
