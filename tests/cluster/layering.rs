@@ -17,7 +17,7 @@ const MAY_USE: [(&str, &[&str]); 6] = [
 ];
 
 fn cargo(arguments: &str) -> String {
-    run(Command::new(env!("CARGO")).args(arguments.split(' ')).arg("--offline")).succeeded()
+    run(Command::new(env!("CARGO")).args(arguments.split(' ')).arg("--locked")).succeeded()
 }
 
 #[test]

@@ -47,7 +47,10 @@ fn pause_outside_sqlite(cluster: &Cluster, zone: &serde_json::Value) {
 fn newcomers_spread_over_the_layers() {
     let _machine = share_the_machine();
     let cluster = Cluster::start(Stack::Embedded, &["--layers", "Meadows=3"]);
-    let _players = ["P1", "P2", "P3", "P4", "P5", "P6"].map(|name| cluster.player(name));
+    // A gateway hears of a layer a moment after it is listed, so the first goes for a run.
+    let mut first = cluster.player("P1");
+    first.ok("goto 0 5");
+    let _others = ["P2", "P3", "P4", "P5", "P6"].map(|name| cluster.player(name));
     let layers = cluster.admin("zones").into_iter().filter(|zone| zone["land"] == "Meadows");
     assert_eq!(layers.map(|zone| zone["players"].clone()).collect::<Vec<_>>(), [2, 2, 2]);
 }

@@ -153,3 +153,20 @@ fn play_goes_on_through_a_restart_of_every_store() {
     assert_eq!(alice.ok("gate Meadows")["land"], "Meadows");
     assert!(!alice.has_heard("reconnecting"));
 }
+
+#[test]
+fn a_gate_stays_open_when_the_directory_forgets_a_zone_that_is_well() {
+    let _machine = share_the_machine();
+    let cluster = Cluster::start(Stack::Embedded, &[]);
+    let mut alice = cluster.player("Alice");
+    block_on(async {
+        let directory =
+            sqlx::SqlitePool::connect(&cluster.variables()["WAYSTONE_STAND_IN_URL"]).await.unwrap();
+        // Until a zone has been seen listed, there is nothing to remember.
+        alice.ok("goto 0 -6");
+        let forget = "CREATE TRIGGER amnesia BEFORE INSERT ON zones BEGIN SELECT RAISE(IGNORE); END; DELETE FROM zones";
+        sqlx::raw_sql(forget).execute(&directory).await.unwrap();
+    });
+    assert!(cluster.admin("zones").is_empty());
+    assert_eq!(alice.ok("gate Ashlands")["land"], "Ashlands");
+}

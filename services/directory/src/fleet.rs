@@ -58,8 +58,8 @@ impl Fleet {
         loop {
             last = outage.observe(self.directory.view(last.as_ref()).await);
             if let Some(view) = &last {
-                self.peers().retain(|id, _| view.listings.iter().any(|listing| listing.id == *id));
                 self.learn(&view.listings);
+                self.forget_unlisted(&view.listings).await;
             }
             sleep(if last.is_some() { PAUSE_BETWEEN_VIEWS } else { RETRY }).await;
         }
@@ -140,6 +140,19 @@ impl Fleet {
             *last = Instant::now();
             if let Ok(view) = self.directory.view(None).await {
                 self.learn(&view.listings);
+            }
+        }
+    }
+
+    /// A directory that has restarted empty is wrong, so a zone that still takes players stays.
+    async fn forget_unlisted(&self, listings: &[Listing]) {
+        let is_unlisted =
+            |peer: &&Arc<Peer>| listings.iter().all(|listing| listing.id != peer.listing.id);
+        let unlisted: Vec<_> = self.peers().values().filter(is_unlisted).cloned().collect();
+        let loads = join_all(unlisted.iter().map(|peer| peer.status())).await;
+        for (peer, load) in unlisted.iter().zip(loads) {
+            if !load.is_ok_and(|load| load.taking_players) {
+                self.peers().remove(&peer.listing.id);
             }
         }
     }

@@ -128,7 +128,7 @@ impl Router {
     async fn world_down(&self, name: &str) -> Refused {
         let up: Vec<_> = self.worlds().await.into_iter().map(|world| world.name).collect();
         let others = if up.is_empty() {
-            "no world is".to_owned()
+            "nor is any other".to_owned()
         } else {
             format!("try {}", up.join(" or "))
         };

@@ -15,6 +15,7 @@ const MOVES_PER_TICK: usize = 5;
 /// For the client to connect to its next layer, so that the move itself is one round trip.
 const TIME_TO_DIAL: Duration = Duration::from_millis(400);
 const ASK_AGAIN: Duration = Duration::from_secs(1);
+const LAST_CALL: Duration = Duration::from_secs(3);
 /// Someone who was given a seat just before the drain began is let in, and then moved on.
 const WAIT_FOR_SEATED: Duration = Duration::from_secs(3);
 
@@ -63,8 +64,8 @@ impl Zone {
                 continue;
             };
             match &client.moving {
-                // A save brings the dead back at once, so they first lie out their time.
-                _ if unit.body.is_dead() => {}
+                // A save brings the dead back at once, so they lie out their time if there is any.
+                _ if unit.body.is_dead() && time_left > LAST_CALL => {}
                 // Their monsters stay behind, so they get half of the time to finish.
                 Move::Due if unit.is_in_a_fight() && self.now - began < time_left => {}
                 Move::Due => due.push(character),
