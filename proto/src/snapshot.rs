@@ -140,7 +140,10 @@ mod tests {
     proptest! {
         #[test]
         fn a_unit_arrives_within_four_millimetres(x in -255.9f32..255.9, z in -255.9f32..255.9) {
-            let sent = UnitState { id: UnitId(9), x, z, yaw: Yaw::NORTH, motion: Motion::Dead, afflictions: Afflictions(15), health: 60_000, swing: 200 };
+            let sent = UnitState {
+                id: UnitId(9), x, z, yaw: Yaw::NORTH, motion: Motion::Dead,
+                afflictions: Afflictions(15), health: 60_000, swing: 200,
+            };
             let got = UnitState::unpack(&sent.pack());
             prop_assert!((got.x - x).abs() < 0.004 && (got.z - z).abs() < 0.004);
             prop_assert_eq!(UnitState { x, z, ..got }, sent);

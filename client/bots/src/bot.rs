@@ -93,14 +93,19 @@ impl Bot {
                         mind.hear(&notice);
                     }
                 },
-                _ = thoughts.tick() => {
-                    let motion = player.with(|session| session.scene().filter(|_| session.is_playing()).map(|scene| scene.body().motion));
-                    if motion != Some(Motion::Dead) {
-                        self.tally.lock().glimpse(matches!(motion, Some(Motion::Walk | Motion::Run)));
-                    }
-                }
+                _ = thoughts.tick() => self.glimpse(player),
             }
             player.with(|session| mind.think(session, Instant::now()));
+        }
+    }
+
+    /// Notes whether a living bot is moving. One that is out of play is not.
+    fn glimpse(&self, player: &Player) {
+        let motion = player.with(|session| {
+            session.scene().filter(|_| session.is_playing()).map(|scene| scene.body().motion)
+        });
+        if motion != Some(Motion::Dead) {
+            self.tally.lock().glimpse(matches!(motion, Some(Motion::Walk | Motion::Run)));
         }
     }
 }

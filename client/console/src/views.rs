@@ -34,7 +34,8 @@ pub(crate) fn status(scene: &Scene) -> Report {
     let held = scene.land.content.items.get(weapon).map_or("nothing", |item| &item.name);
     let effects: Vec<_> = afflictions.names().collect();
     let mut text = format!(
-        "You are in the {land} at {}, facing {}. Health {health} of {max_health}, level {level}, {experience} experience, holding: {held}.",
+        "You are in the {land} at {}, facing {}. Health {health} of {max_health}, \
+         level {level}, {experience} experience, holding: {held}.",
         spot(body.position),
         compass(body.yaw),
     );

@@ -48,6 +48,30 @@ fn each_world_and_land_has_an_island_of_its_own_with_every_ground_and_sea_all_ro
     }
 }
 
+#[test]
+fn the_shipped_lands_have_their_seeds_seas_and_gates_of_six_stones() {
+    assert_eq!((CELLS as f32 * CELL_M, CELL_M), (512.0, 2.0));
+    for (name, seed, wading, sea_alpha) in [("Meadows", 0, 0.4, 210), ("Ashlands", 1000, 0.0, 255)]
+    {
+        let land = land(name, 1101);
+        let LandPlan { gates, look, .. } = &land.plan;
+        assert_eq!(
+            (land.plan.seed, land.plan.wading_depth, look.sea.0[3]),
+            (seed, wading, sea_alpha)
+        );
+        assert_eq!(gates[0].at, Vec2::new(0.0, -10.0));
+        assert!(
+            land.gate_at(Vec2::new(0.0, -9.0)).is_some()
+                && land.gate_at(Vec2::new(0.0, -8.99)).is_none()
+        );
+        // Half of a 0.6 m stone, and half of a body.
+        let is_solid_to_its_edge = |stone: &Vec2| {
+            !land.is_walkable(stone + Vec2::X * 0.59) && land.is_walkable(stone + Vec2::X * 0.61)
+        };
+        assert_eq!(gates[0].stones().into_iter().filter(is_solid_to_its_edge).count(), 6);
+    }
+}
+
 fn assert_gates_work(content: &Arc<Content>, name: &str, seed: u64) {
     let build = |name: &str| Land::build(content.clone(), name, seed).unwrap();
     let here = build(name);

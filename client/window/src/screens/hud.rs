@@ -37,7 +37,8 @@ impl Hud {
                 );
                 condition(ui, scene);
             });
-            let help = "WASD to walk  ·  Shift to run  ·  Space to attack  ·  click to target  ·  drag to look  ·  scroll to zoom";
+            let help = "WASD to walk  ·  Shift to run  ·  Space to attack  ·  \
+                        click to target  ·  drag to look  ·  scroll to zoom";
             write(interface, Vec2::new(0.5, 0.98), help, 15.0, Color32::WHITE);
         }
         if card(interface, "leave", Align2::RIGHT_TOP, [-12.0, 12.0], |ui| {

@@ -104,7 +104,8 @@ fn health_slowly_returns_after_15_s_out_of_a_fight() {
 
 #[test]
 fn health_weapon_effects_and_the_swing_are_all_saved() {
-    let tried = "damage { physical: 7 } poison { per_second: 2 seconds: 9 } burn { per_second: 1 seconds: 9 } slow { to: 0.5 seconds: 9 }";
+    let tried = "damage { physical: 7 } poison { per_second: 2 seconds: 9 }
+                 burn { per_second: 1 seconds: 9 } slow { to: 0.5 seconds: 9 }";
     let mut arena = Arena::with(tried, Vitals { weapon: 3, ..experienced(4500) });
     arena.monster("Witch", 5.0, 0.0);
     arena.run(0.5, Input::ATTACK);

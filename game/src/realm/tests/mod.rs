@@ -145,7 +145,9 @@ impl Arena {
     }
 
     fn played(&self, effect: &str) -> usize {
-        self.log.iter().filter(|(_, happening)| matches!(happening, Happening::Effect(id, _) if *id == EffectId::of(effect))).count()
+        let wanted = EffectId::of(effect);
+        let is_it = |happening| matches!(happening, Happening::Effect(id, _) if id == wanted);
+        self.log.iter().filter(|(_, happening)| is_it(*happening)).count()
     }
 
     fn hero(&self) -> &Unit {
