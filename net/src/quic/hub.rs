@@ -1,7 +1,4 @@
 //! Every connection on one socket.
-//!
-//! A connection is 20 KB, and with thousands of them most of the time goes on fetching it from
-//! memory. So packets in and out are gathered, and then dealt with in the order of their connections.
 
 use std::{
     io,
@@ -14,17 +11,18 @@ use std::{
 use bytes::Bytes;
 use prost::Message;
 use quinn_proto::{
-    ClientConfig, ConnectError, ConnectionEvent, ConnectionHandle, DatagramEvent, EcnCodepoint,
-    Endpoint, Incoming, ServerConfig,
+    AcceptError, ClientConfig, ConnectError, DatagramEvent, EcnCodepoint, Endpoint, Incoming,
+    ServerConfig,
 };
 use quinn_udp::RecvMeta;
 use waystone_proto::CloseReason;
 
 use super::{
     Heard, Limits, PeerId, SERVER_NAME, Traffic,
+    batch::Batch,
+    block::Outgoing,
     door::{Door, Verdict},
     frame,
-    peer::News,
     peers::Peers,
     socket::{Inbox, Socket},
 };
@@ -40,16 +38,6 @@ const PACKETS_PER_READ: usize = 256;
 /// For each connection: the most that are read, or held, for one tick.
 const PACKETS_PER_TICK: usize = 4;
 
-type Arrival = (ConnectionHandle, ConnectionEvent);
-
-enum Outgoing {
-    Message(Bytes),
-    Datagram(Bytes),
-    Close(CloseReason),
-    /// Whatever QUIC itself has to say.
-    Upkeep,
-}
-
 /// Its owner calls [`Hub::receive`] whenever it is ready and [`Hub::run_timers`] once a tick, takes
 /// the news, and calls [`Hub::flush`] when it has no more to send. Dropping it hangs up on everyone.
 pub struct Hub {
@@ -58,14 +46,9 @@ pub struct Hub {
     endpoint: Endpoint,
     /// A client has none.
     door: Option<Door>,
-    limits: Limits,
     peers: Peers,
-    arrivals: Vec<Arrival>,
-    /// For [`Hub::catch_up`].
-    held: Vec<Arrival>,
-    outbox: Vec<(PeerId, Outgoing)>,
-    news: News,
-    packet: Vec<u8>,
+    /// What is said outside any connection, such as a refusal.
+    replies: Batch,
 }
 
 impl Hub {
@@ -93,13 +76,8 @@ impl Hub {
             inbox: None,
             endpoint: Endpoint::new(Arc::default(), config.map(Arc::new), false, None),
             door,
-            limits,
-            peers: Peers::default(),
-            arrivals: Vec::new(),
-            held: Vec::new(),
-            outbox: Vec::new(),
-            news: News::new(),
-            packet: Vec::new(),
+            peers: Peers::new(limits),
+            replies: Batch::default(),
         })
     }
 
@@ -107,9 +85,7 @@ impl Hub {
     pub fn dial(&mut self, config: ClientConfig, to: SocketAddr) -> Result<PeerId, ConnectError> {
         let now = Instant::now();
         let (handle, connection) = self.endpoint.connect(now, config, to, SERVER_NAME)?;
-        let id = self.peers.add(handle, connection, now);
-        self.outbox.push((id, Outgoing::Upkeep));
-        Ok(id)
+        Ok(self.peers.add(handle, connection, now))
     }
 
     pub fn poll_ready(&mut self, context: &mut Context<'_>) -> Poll<()> {
@@ -119,80 +95,44 @@ impl Hub {
     /// A busy server holds what its players send until [`Hub::catch_up`].
     pub fn receive(&mut self) {
         self.read(PACKETS_PER_READ);
-        if self.held.len() > self.packets_per_tick() {
-            self.release_held();
-        }
-        self.deliver();
+        let holds_too_many = self.peers.held() > self.packets_per_tick();
+        self.peers.deliver(holds_too_many, &mut self.endpoint);
     }
 
     /// Before each of a server's ticks: all that has come, up to a bound.
     pub fn catch_up(&mut self) {
         self.read(self.packets_per_tick());
-        self.release_held();
-        self.deliver();
+        self.peers.deliver(true, &mut self.endpoint);
     }
 
     pub fn run_timers(&mut self) {
-        let now = Instant::now();
-        for id in self.peers.overdue(now) {
-            let Some(peer) = self.peers.get(id) else { continue };
-            peer.quic.handle_timeout(now);
-            peer.listen(self.limits, now, &mut self.news);
-            self.outbox.push((id, Outgoing::Upkeep));
-            self.peers.settle(id, &mut self.endpoint, now);
-        }
+        self.peers.run_timers(&mut self.endpoint);
     }
 
     pub fn poll_news(&mut self) -> Option<(PeerId, Heard)> {
-        self.news.pop_front()
+        self.peers.poll_news()
     }
 
     pub fn send(&mut self, to: PeerId, message: &impl Message) {
-        self.outbox.push((to, Outgoing::Message(frame(message))));
+        self.peers.post(to, Outgoing::Message(frame(message)));
     }
 
     pub fn send_datagram(&mut self, to: PeerId, datagram: Bytes) {
-        self.outbox.push((to, Outgoing::Datagram(datagram)));
+        self.peers.post(to, Outgoing::Datagram(datagram));
     }
 
     pub fn close(&mut self, id: PeerId, reason: CloseReason) {
-        self.outbox.push((id, Outgoing::Close(reason)));
+        self.peers.post(id, Outgoing::Close(reason));
     }
 
     pub fn close_all(&mut self, reason: CloseReason) {
-        self.peers.ids().collect::<Vec<_>>().into_iter().for_each(|id| self.close(id, reason));
+        self.peers.ids().into_iter().for_each(|id| self.close(id, reason));
         self.flush();
     }
 
     /// All that is waiting for one peer shares packets.
     pub fn flush(&mut self) {
-        self.outbox.sort_by_key(|(id, _)| id.handle().0);
-        let mut outbox = self.outbox.drain(..).peekable();
-        while let Some((id, outgoing)) = outbox.next() {
-            let (Some(peer), now) = (self.peers.get(id), Instant::now()) else { continue };
-            match outgoing {
-                Outgoing::Message(frame) => peer.send(frame, now, &mut self.news),
-                Outgoing::Datagram(datagram) => {
-                    self.socket.traffic.overtaken += u64::from(peer.send_datagram(datagram, now));
-                }
-                Outgoing::Close(reason) => peer.close(reason, now),
-                Outgoing::Upkeep => {}
-            }
-            // Closing discards whatever has not gone, so that gets one try first.
-            if outbox
-                .peek()
-                .is_some_and(|(next, what)| *next == id && !matches!(what, Outgoing::Close(_)))
-            {
-                continue;
-            }
-            while let Some(transmit) = peer.quic.poll_transmit(now, 1, &mut self.packet) {
-                self.socket.send(&transmit, &mut self.packet);
-            }
-            if peer.quic.is_closed() {
-                peer.listen(self.limits, now, &mut self.news);
-            }
-            self.peers.settle(id, &mut self.endpoint, now);
-        }
+        self.peers.flush(&self.socket.port, &mut self.endpoint);
     }
 
     /// The last read left packets waiting.
@@ -212,7 +152,10 @@ impl Hub {
 
     /// Since it was last taken.
     pub fn take_traffic(&mut self) -> Traffic {
-        self.socket.take_traffic()
+        let mut traffic = self.socket.take_traffic();
+        traffic += std::mem::take(&mut self.replies.traffic);
+        traffic += self.peers.take_traffic();
+        traffic
     }
 
     pub fn receive_buffer_bytes(&self) -> usize {
@@ -239,6 +182,7 @@ impl Hub {
         }
         self.inbox = Some(inbox);
         self.let_some_in();
+        self.replies.send(&self.socket.port);
     }
 
     fn on_packet(&mut self, read: &RecvMeta, packet: &[u8], now: Instant) {
@@ -249,35 +193,16 @@ impl Hub {
             read.dst_ip,
             ecn,
             packet.into(),
-            &mut self.packet,
+            &mut self.replies.packet,
         ) {
             Some(DatagramEvent::ConnectionEvent(handle, event)) => {
-                let can_wait =
-                    self.door.is_some() && self.is_busy() && self.peers.is_in_play(handle);
-                if can_wait { &mut self.held } else { &mut self.arrivals }.push((handle, event));
+                self.peers.accept(handle, event, self.door.is_some() && self.is_busy());
             }
             Some(DatagramEvent::NewConnection(incoming)) => self.on_knock(incoming),
             Some(DatagramEvent::Response(response)) => {
-                self.socket.send(&response, &mut self.packet)
+                self.replies.add(response, &self.socket.port)
             }
             None => {}
-        }
-    }
-
-    fn release_held(&mut self) {
-        self.held.append(&mut self.arrivals);
-        std::mem::swap(&mut self.held, &mut self.arrivals);
-    }
-
-    fn deliver(&mut self) {
-        self.arrivals.sort_by_cached_key(|(handle, _)| handle.0);
-        for (handle, event) in self.arrivals.drain(..) {
-            let (Some(peer), now) = (self.peers.at(handle), Instant::now()) else { continue };
-            let id = peer.id;
-            peer.quic.handle_event(event);
-            peer.listen(self.limits, now, &mut self.news);
-            self.outbox.extend((!peer.is_in_play(now)).then_some((id, Outgoing::Upkeep)));
-            self.peers.settle(id, &mut self.endpoint, now);
         }
     }
 
@@ -287,13 +212,13 @@ impl Hub {
             (incoming.remote_address().ip(), incoming.remote_address_validated());
         let response = match door.judge(from, is_proven, self.endpoint.open_connections()) {
             Verdict::Wait => return door.waiting.push_back((Instant::now(), incoming)),
-            Verdict::Refuse => self.endpoint.refuse(incoming, &mut self.packet),
-            Verdict::Retry => match self.endpoint.retry(incoming, &mut self.packet) {
+            Verdict::Refuse => self.endpoint.refuse(incoming, &mut self.replies.packet),
+            Verdict::Retry => match self.endpoint.retry(incoming, &mut self.replies.packet) {
                 Ok(retry) => retry,
                 Err(error) => return self.endpoint.ignore(error.into_incoming()),
             },
         };
-        self.socket.send(&response, &mut self.packet);
+        self.replies.add(response, &self.socket.port);
     }
 
     fn let_some_in(&mut self) {
@@ -305,14 +230,12 @@ impl Hub {
         }
         for (_, incoming) in waiting.drain(..waiting.len().min(HANDSHAKES_PER_READ)) {
             let now = Instant::now();
-            match self.endpoint.accept(incoming, now, &mut self.packet, None) {
-                Ok((handle, quic)) => {
-                    self.outbox.push((self.peers.add(handle, quic, now), Outgoing::Upkeep))
+            match self.endpoint.accept(incoming, now, &mut self.replies.packet, None) {
+                Ok((handle, quic)) => _ = self.peers.add(handle, quic, now),
+                Err(AcceptError { response: Some(refusal), .. }) => {
+                    self.replies.add(refusal, &self.socket.port)
                 }
-                Err(error) => error
-                    .response
-                    .iter()
-                    .for_each(|refusal| self.socket.send(refusal, &mut self.packet)),
+                Err(_) => {}
             }
         }
         if !waiting.is_empty() {

@@ -3,11 +3,15 @@
 //! A [`Hub`] drives quinn's protocol crate for every connection on one socket, from one loop. With
 //! a task for each connection, more time went on waking tasks than on the packets.
 
+mod batch;
+mod block;
 mod config;
 mod congestion;
 mod door;
 mod frames;
 mod hub;
+#[cfg(target_os = "linux")]
+mod linux;
 mod peer;
 mod peers;
 mod socket;
@@ -62,4 +66,14 @@ pub struct Traffic {
     pub unsent: u64,
     /// Datagrams that a congested path kept waiting until newer ones replaced them.
     pub overtaken: u64,
+}
+
+impl std::ops::AddAssign for Traffic {
+    fn add_assign(&mut self, more: Self) {
+        self.sent_bytes += more.sent_bytes;
+        self.received_bytes += more.received_bytes;
+        self.unread += more.unread;
+        self.unsent += more.unsent;
+        self.overtaken += more.overtaken;
+    }
 }

@@ -1,23 +1,24 @@
-//! A hub's connections, by the handles that quinn gives them.
+//! A hub's connections, by the handles that quinn gives them. A great many are served on every core.
 
 use std::time::Instant;
 
-use quinn_proto::{Connection, ConnectionHandle, Endpoint};
+use quinn_proto::{Connection, ConnectionEvent, ConnectionHandle, Endpoint};
+use rayon::prelude::*;
 
-use super::{PeerId, peer::Peer};
+use super::{
+    Heard, Limits, PeerId, Traffic,
+    block::{Block, Outgoing, PLACES},
+    peer::Peer,
+    socket::Port,
+};
 
-#[derive(Default)]
+/// One core serves fewer than this well within a tick, and waking others would only add to the cost.
+pub(super) const PEERS_WORTH_SHARING: usize = 1500;
+
 pub(super) struct Peers {
-    places: Vec<Place>,
+    limits: Limits,
+    blocks: Vec<Block>,
     made: u32,
-}
-
-/// What is asked of every peer each tick stands here, so that asking need not fetch the peer.
-#[derive(Default)]
-struct Place {
-    peer: Option<Box<Peer>>,
-    deadline: Option<Instant>,
-    is_in_play: bool,
 }
 
 impl PeerId {
@@ -27,6 +28,10 @@ impl PeerId {
 }
 
 impl Peers {
+    pub(super) fn new(limits: Limits) -> Self {
+        Self { limits, blocks: Vec::new(), made: 0 }
+    }
+
     pub(super) fn add(
         &mut self,
         handle: ConnectionHandle,
@@ -35,46 +40,86 @@ impl Peers {
     ) -> PeerId {
         self.made = self.made.wrapping_add(1);
         let id = PeerId(u64::from(self.made) << u32::BITS | handle.0 as u64);
-        self.places.resize_with(self.places.len().max(handle.0 + 1), Place::default);
-        self.places[handle.0].peer = Some(Box::new(Peer::new(id, quic, now)));
+        let block = handle.0 / PLACES;
+        self.blocks.resize_with(self.blocks.len().max(block + 1), || Block::new(self.limits));
+        self.blocks[block].add(Peer::new(id, quic, now));
         id
     }
 
     pub(super) fn get(&mut self, id: PeerId) -> Option<&mut Peer> {
-        self.at(id.handle()).filter(|peer| peer.id == id)
+        self.block(id.handle())?.get(id)
     }
 
-    pub(super) fn at(&mut self, handle: ConnectionHandle) -> Option<&mut Peer> {
-        self.places.get_mut(handle.0)?.peer.as_deref_mut()
+    pub(super) fn ids(&self) -> Vec<PeerId> {
+        self.blocks.iter().flat_map(Block::ids).collect()
     }
 
-    pub(super) fn is_in_play(&self, handle: ConnectionHandle) -> bool {
-        self.places.get(handle.0).is_some_and(|place| place.is_in_play)
+    /// A packet, for the next [`Peers::deliver`]. If `may_hold`, one from a peer in play waits longer.
+    pub(super) fn accept(
+        &mut self,
+        handle: ConnectionHandle,
+        packet: ConnectionEvent,
+        may_hold: bool,
+    ) {
+        let Some(block) = self.block(handle) else { return };
+        let can_wait = may_hold && block.is_in_play(handle);
+        if can_wait { &mut block.held } else { &mut block.arrivals }.push((handle, packet));
     }
 
-    pub(super) fn ids(&self) -> impl Iterator<Item = PeerId> {
-        self.places.iter().filter_map(|place| Some(place.peer.as_ref()?.id))
+    pub(super) fn held(&self) -> usize {
+        self.blocks.iter().map(|block| block.held.len()).sum()
     }
 
-    pub(super) fn overdue(&self, now: Instant) -> Vec<PeerId> {
-        let overdue = self.places.iter().filter(|place| place.deadline.is_some_and(|at| at <= now));
-        overdue.filter_map(|place| Some(place.peer.as_ref()?.id)).collect()
-    }
-
-    /// After anything has happened to a connection. One that has run its course is dropped.
-    pub(super) fn settle(&mut self, id: PeerId, endpoint: &mut Endpoint, now: Instant) {
-        let place = &mut self.places[id.handle().0];
-        let Some(peer) = &mut place.peer else { return };
-        let mut is_gone = false;
-        while let Some(event) = peer.quic.poll_endpoint_events() {
-            is_gone |= event.is_drained();
-            if let Some(answer) = endpoint.handle_event(id.handle(), event) {
-                peer.quic.handle_event(answer);
-            }
+    pub(super) fn deliver(&mut self, held_too: bool, endpoint: &mut Endpoint) {
+        if held_too {
+            self.blocks.iter_mut().for_each(Block::release_held);
         }
-        (place.deadline, place.is_in_play) = (peer.deadline(now), peer.is_in_play(now));
-        if is_gone {
-            *place = Place::default();
+        let packets = self.blocks.iter().map(|block| block.arrivals.len()).sum();
+        self.serve(packets, endpoint, Block::deliver);
+    }
+
+    pub(super) fn run_timers(&mut self, endpoint: &mut Endpoint) {
+        self.serve(0, endpoint, Block::run_timers);
+    }
+
+    pub(super) fn poll_news(&mut self) -> Option<(PeerId, Heard)> {
+        self.blocks.iter_mut().find_map(|block| block.news.pop_front())
+    }
+
+    pub(super) fn post(&mut self, to: PeerId, outgoing: Outgoing) {
+        if let Some(block) = self.block(to.handle()) {
+            block.outbox.push((to, outgoing));
         }
+    }
+
+    pub(super) fn flush(&mut self, port: &Port, endpoint: &mut Endpoint) {
+        let packets = self.blocks.iter().map(|block| block.outbox.len()).sum();
+        self.serve(packets, endpoint, |block| block.flush(port));
+    }
+
+    pub(super) fn take_traffic(&mut self) -> Traffic {
+        let mut traffic = Traffic::default();
+        self.blocks
+            .iter_mut()
+            .for_each(|block| traffic += std::mem::take(&mut block.batch.traffic));
+        traffic
+    }
+
+    fn block(&mut self, handle: ConnectionHandle) -> Option<&mut Block> {
+        self.blocks.get_mut(handle.0 / PLACES)
+    }
+
+    fn serve(
+        &mut self,
+        packets: usize,
+        endpoint: &mut Endpoint,
+        work: impl Fn(&mut Block) + Sync + Send,
+    ) {
+        if packets.min(endpoint.open_connections()) >= PEERS_WORTH_SHARING {
+            self.blocks.par_iter_mut().for_each(work);
+        } else {
+            self.blocks.iter_mut().for_each(work);
+        }
+        self.blocks.iter_mut().for_each(|block| block.report_to(endpoint));
     }
 }

@@ -8,6 +8,7 @@ use std::{
     time::Duration,
 };
 
+use quinn_proto::Transmit;
 use quinn_udp::{BATCH_SIZE, EcnCodepoint, RecvMeta, UdpSocketState};
 use socket2::{Domain, Type};
 use tokio::{
@@ -16,6 +17,8 @@ use tokio::{
 };
 
 use super::Traffic;
+#[cfg(target_os = "linux")]
+use super::linux as system;
 
 /// The default loses inputs when many clients send in the same instant.
 const BUFFER_BYTES: usize = 4 << 20;
@@ -39,14 +42,19 @@ pub fn bind(address: SocketAddr) -> io::Result<UdpSocket> {
 }
 
 pub(super) struct Socket {
-    udp: UdpSocket,
-    state: UdpSocketState,
+    pub(super) port: Port,
     watch: Option<tokio::net::UdpSocket>,
     rest: Pin<Box<Sleep>>,
     /// The last read did not come to the end.
     pub(super) may_have_more: bool,
-    pub(super) traffic: Traffic,
+    received_bytes: u64,
     unread_so_far: u32,
+}
+
+/// The part of it that any thread may send from.
+pub(super) struct Port {
+    udp: UdpSocket,
+    state: UdpSocketState,
 }
 
 /// Room for one read. Only the pages that packets reach take up memory.
@@ -61,12 +69,11 @@ impl Socket {
         let state = UdpSocketState::new((&udp).into())?;
         let rest = Box::pin(sleep(Duration::ZERO));
         Ok(Self {
-            udp,
-            state,
+            port: Port { udp, state },
             watch: None,
             rest,
             may_have_more: false,
-            traffic: Traffic::default(),
+            received_bytes: 0,
             unread_so_far: 0,
         })
     }
@@ -88,7 +95,7 @@ impl Socket {
         if is_busy {
             self.watch = None;
         } else if self.watch.is_none() {
-            self.watch = self.udp.try_clone().and_then(tokio::net::UdpSocket::from_std).ok();
+            self.watch = self.port.udp.try_clone().and_then(tokio::net::UdpSocket::from_std).ok();
         }
         if self.watch.is_none() {
             self.rest.as_mut().reset(Instant::now() + REST);
@@ -99,9 +106,9 @@ impl Socket {
         let mut slots = inbox.bytes.chunks_mut(MAX_READ_BYTES);
         let mut slots: [_; BATCH_SIZE] =
             std::array::from_fn(|_| IoSliceMut::new(slots.next().unwrap_or_default()));
-        let result = self.state.recv((&self.udp).into(), &mut slots, &mut inbox.reads);
+        let result = self.port.state.recv((&self.port.udp).into(), &mut slots, &mut inbox.reads);
         inbox.count = *result.as_ref().unwrap_or(&0);
-        self.traffic.received_bytes +=
+        self.received_bytes +=
             inbox.reads[..inbox.count].iter().map(|read| read.len as u64).sum::<u64>();
         // Windows reports an earlier packet's rejection here, with others still waiting.
         self.may_have_more = result.map_or_else(
@@ -110,30 +117,34 @@ impl Socket {
         );
     }
 
-    /// Empties `bytes`. A packet that cannot go now is lost, which QUIC already copes with.
-    pub(super) fn send(&mut self, transmit: &quinn_proto::Transmit, bytes: &mut Vec<u8>) {
-        let packet = quinn_udp::Transmit {
-            destination: transmit.destination,
-            ecn: transmit.ecn.and_then(|ecn| EcnCodepoint::from_bits(ecn as u8)),
-            contents: &bytes[..transmit.size],
-            segment_size: None,
-            src_ip: transmit.src_ip,
-        };
-        match self.state.try_send((&self.udp).into(), &packet) {
-            Ok(()) => self.traffic.sent_bytes += transmit.size as u64,
-            Err(_) => self.traffic.unsent += 1,
-        }
-        bytes.clear();
-    }
-
     pub(super) fn take_traffic(&mut self) -> Traffic {
-        let so_far = dropped_unread(&self.udp);
+        let so_far = system::dropped_unread(&self.port.udp);
         let unread = so_far.wrapping_sub(std::mem::replace(&mut self.unread_so_far, so_far));
-        Traffic { unread: unread.into(), ..std::mem::take(&mut self.traffic) }
+        let received_bytes = std::mem::take(&mut self.received_bytes);
+        Traffic { received_bytes, unread: unread.into(), ..Traffic::default() }
     }
 
     pub(super) fn receive_buffer_bytes(&self) -> usize {
-        self.state.recv_buffer_size((&self.udp).into()).unwrap_or(0)
+        self.port.state.recv_buffer_size((&self.port.udp).into()).unwrap_or(0)
+    }
+}
+
+impl Port {
+    /// How many went, from the first. That is none where the system has no call for it.
+    pub(super) fn send_many(&self, packets: &[Transmit], bytes: &[u8]) -> usize {
+        system::send_many(&self.udp, packets, bytes)
+    }
+
+    /// Whether it went.
+    pub(super) fn send_one(&self, transmit: &Transmit, contents: &[u8]) -> bool {
+        let packet = quinn_udp::Transmit {
+            destination: transmit.destination,
+            ecn: transmit.ecn.and_then(|ecn| EcnCodepoint::from_bits(ecn as u8)),
+            contents,
+            segment_size: None,
+            src_ip: transmit.src_ip,
+        };
+        self.state.try_send((&self.udp).into(), &packet).is_ok()
     }
 }
 
@@ -153,20 +164,15 @@ impl Inbox {
     }
 }
 
-#[cfg(target_os = "linux")]
-#[expect(unsafe_code, reason = "no crate wraps SO_MEMINFO")]
-fn dropped_unread(socket: &UdpSocket) -> u32 {
-    use std::os::fd::AsRawFd;
-
-    let mut counters = [0u32; libc::SK_MEMINFO_DROPS as usize + 1];
-    let mut length = size_of_val(&counters) as libc::socklen_t;
-    let (fd, counters_at) = (socket.as_raw_fd(), counters.as_mut_ptr().cast());
-    // SAFETY: the socket is open, and the kernel writes at most `length` bytes, which `counters` has.
-    unsafe { libc::getsockopt(fd, libc::SOL_SOCKET, libc::SO_MEMINFO, counters_at, &mut length) };
-    counters[libc::SK_MEMINFO_DROPS as usize]
-}
-
 #[cfg(not(target_os = "linux"))]
-fn dropped_unread(_: &UdpSocket) -> u32 {
-    0
+mod system {
+    use super::*;
+
+    pub(super) fn send_many(_: &UdpSocket, _: &[Transmit], _: &[u8]) -> usize {
+        0
+    }
+
+    pub(super) fn dropped_unread(_: &UdpSocket) -> u32 {
+        0
+    }
 }

@@ -1,13 +1,14 @@
 //! Two hubs on loopback.
 
 use std::{
+    collections::HashSet,
     net::{Ipv4Addr, SocketAddr, UdpSocket},
     time::{Duration, Instant},
 };
 
 use prost::Message;
 
-use super::*;
+use super::{peers::PEERS_WORTH_SHARING, *};
 use crate::Identity;
 
 const LIMITS: Limits = Limits { message_bytes: 2 << 20, per_second: u32::MAX };
@@ -121,6 +122,34 @@ async fn a_half_full_server_lets_an_honest_client_in_and_a_full_one_refuses() {
     assert!(
         id == third && matches!(heard, Heard::Lost(Loss::Broken(why)) if why.contains("refused"))
     );
+}
+
+#[tokio::test]
+async fn among_enough_peers_to_be_shared_between_cores_each_hears_its_own_and_can_be_closed() {
+    let mut pair = Pair::new(4 * PEERS_WORTH_SHARING);
+    let (mut near, mut far) = (Vec::new(), Vec::new());
+    while near.len() < PEERS_WORTH_SHARING {
+        for _ in 0..50 {
+            let id = pair.dial();
+            pair.client.send(id, &id.0);
+            near.push(id);
+        }
+        while far.len() < near.len() {
+            if let (id, Heard::Message(name)) = pair.server_hears() {
+                far.push((id, u64::decode(name).unwrap()));
+            }
+        }
+    }
+    near.iter().for_each(|_| assert_eq!(pair.client_hears().1, Heard::Connected));
+
+    far.iter().for_each(|(id, name)| pair.server.send(*id, name));
+    let mut unanswered: HashSet<_> = near.into_iter().collect();
+    while !unanswered.is_empty() {
+        let (id, heard) = pair.client_hears();
+        assert!(unanswered.remove(&id) && heard == Heard::Message(id.0.encode_to_vec().into()));
+    }
+    pair.server.close_all(CloseReason::ZoneStopping);
+    pair.until(|pair| (pair.server.is_empty() && pair.client.is_empty()).then_some(()));
 }
 
 /// A client drops what comes from any other address. Only Linux has a second one on loopback.

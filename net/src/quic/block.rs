@@ -1,0 +1,177 @@
+//! A few hundred connections with neighbouring handles, which one thread can serve by itself.
+//!
+//! A connection is 20 KB, and with thousands of them most of the time goes on fetching it from
+//! memory. So packets in and out are gathered, and then dealt with in the order of their connections.
+
+use std::time::Instant;
+
+use bytes::Bytes;
+use quinn_proto::{ConnectionEvent, ConnectionHandle, Endpoint, EndpointEvent};
+use waystone_proto::CloseReason;
+
+use super::{
+    Limits, PeerId,
+    batch::Batch,
+    peer::{News, Peer},
+    socket::Port,
+};
+
+pub(super) const PLACES: usize = 256;
+
+type Arrival = (ConnectionHandle, ConnectionEvent);
+
+pub(super) enum Outgoing {
+    Message(Bytes),
+    Datagram(Bytes),
+    Close(CloseReason),
+    /// Whatever QUIC itself has to say.
+    Upkeep,
+}
+
+pub(super) struct Block {
+    limits: Limits,
+    places: Vec<Place>,
+    pub(super) arrivals: Vec<Arrival>,
+    /// Until the next tick.
+    pub(super) held: Vec<Arrival>,
+    pub(super) outbox: Vec<(PeerId, Outgoing)>,
+    pub(super) news: News,
+    pub(super) batch: Batch,
+    /// The endpoint is shared by all blocks, so it is told afterwards.
+    for_endpoint: Vec<(ConnectionHandle, EndpointEvent)>,
+}
+
+/// What is asked of every peer each tick stands here, so that asking need not fetch the peer.
+#[derive(Default)]
+struct Place {
+    peer: Option<Box<Peer>>,
+    deadline: Option<Instant>,
+    is_in_play: bool,
+}
+
+impl Block {
+    pub(super) fn new(limits: Limits) -> Self {
+        Self {
+            limits,
+            places: std::iter::repeat_with(Place::default).take(PLACES).collect(),
+            arrivals: Vec::new(),
+            held: Vec::new(),
+            outbox: Vec::new(),
+            news: News::new(),
+            batch: Batch::default(),
+            for_endpoint: Vec::new(),
+        }
+    }
+
+    pub(super) fn add(&mut self, peer: Peer) {
+        let id = peer.id;
+        self.places[id.handle().0 % PLACES].peer = Some(Box::new(peer));
+        self.outbox.push((id, Outgoing::Upkeep));
+    }
+
+    pub(super) fn get(&mut self, id: PeerId) -> Option<&mut Peer> {
+        self.places[id.handle().0 % PLACES].holding(id)
+    }
+
+    pub(super) fn ids(&self) -> impl Iterator<Item = PeerId> {
+        self.places.iter().filter_map(|place| Some(place.peer.as_ref()?.id))
+    }
+
+    pub(super) fn is_in_play(&self, handle: ConnectionHandle) -> bool {
+        self.places[handle.0 % PLACES].is_in_play
+    }
+
+    pub(super) fn release_held(&mut self) {
+        self.held.append(&mut self.arrivals);
+        std::mem::swap(&mut self.held, &mut self.arrivals);
+    }
+
+    pub(super) fn deliver(&mut self) {
+        self.arrivals.sort_by_cached_key(|(handle, _)| handle.0);
+        for (handle, event) in self.arrivals.drain(..) {
+            let (place, now) = (&mut self.places[handle.0 % PLACES], Instant::now());
+            let Some(peer) = &mut place.peer else { continue };
+            peer.quic.handle_event(event);
+            peer.listen(self.limits, now, &mut self.news);
+            self.outbox.extend((!peer.is_in_play(now)).then_some((peer.id, Outgoing::Upkeep)));
+            place.settle(now, &mut self.for_endpoint);
+        }
+    }
+
+    pub(super) fn run_timers(&mut self) {
+        let now = Instant::now();
+        for place in &mut self.places {
+            if place.deadline.is_some_and(|at| at <= now)
+                && let Some(peer) = &mut place.peer
+            {
+                peer.quic.handle_timeout(now);
+                peer.listen(self.limits, now, &mut self.news);
+                self.outbox.push((peer.id, Outgoing::Upkeep));
+                place.settle(now, &mut self.for_endpoint);
+            }
+        }
+    }
+
+    pub(super) fn flush(&mut self, port: &Port) {
+        self.outbox.sort_by_key(|(id, _)| id.handle().0);
+        let mut outbox = self.outbox.drain(..).peekable();
+        while let Some((id, outgoing)) = outbox.next() {
+            let (place, now) = (&mut self.places[id.handle().0 % PLACES], Instant::now());
+            let Some(peer) = place.holding(id) else { continue };
+            match outgoing {
+                Outgoing::Message(frame) => peer.send(frame, now, &mut self.news),
+                Outgoing::Datagram(datagram) => {
+                    self.batch.traffic.overtaken += u64::from(peer.send_datagram(datagram, now));
+                }
+                Outgoing::Close(reason) => peer.close(reason, now),
+                Outgoing::Upkeep => {}
+            }
+            // Closing discards whatever has not gone, so that gets one try first.
+            if outbox
+                .peek()
+                .is_some_and(|(next, what)| *next == id && !matches!(what, Outgoing::Close(_)))
+            {
+                continue;
+            }
+            while let Some(transmit) = peer.quic.poll_transmit(now, 1, &mut self.batch.packet) {
+                self.batch.add(transmit, port);
+            }
+            if peer.quic.is_closed() {
+                peer.listen(self.limits, now, &mut self.news);
+            }
+            place.settle(now, &mut self.for_endpoint);
+        }
+        self.batch.send(port);
+    }
+
+    /// Before the endpoint takes another packet.
+    pub(super) fn report_to(&mut self, endpoint: &mut Endpoint) {
+        for (handle, event) in self.for_endpoint.drain(..) {
+            if let Some(answer) = endpoint.handle_event(handle, event)
+                && let Some(peer) = &mut self.places[handle.0 % PLACES].peer
+            {
+                peer.quic.handle_event(answer);
+            }
+        }
+    }
+}
+
+impl Place {
+    fn holding(&mut self, id: PeerId) -> Option<&mut Peer> {
+        self.peer.as_deref_mut().filter(|peer| peer.id == id)
+    }
+
+    /// After anything has happened to a connection. One that has run its course is dropped.
+    fn settle(&mut self, now: Instant, for_endpoint: &mut Vec<(ConnectionHandle, EndpointEvent)>) {
+        let Some(peer) = &mut self.peer else { return };
+        let mut is_gone = false;
+        while let Some(event) = peer.quic.poll_endpoint_events() {
+            is_gone |= event.is_drained();
+            for_endpoint.push((peer.id.handle(), event));
+        }
+        (self.deadline, self.is_in_play) = (peer.deadline(now), peer.is_in_play(now));
+        if is_gone {
+            *self = Self::default();
+        }
+    }
+}
