@@ -5,6 +5,8 @@ use glam::Vec2;
 use crate::land::HALF_M;
 
 const CELL_M: f32 = 16.0;
+/// So few are quicker to look through than to look up.
+const FEW: usize = 48;
 const SIDE: usize = (2.0 * HALF_M / CELL_M) as usize;
 
 /// Filled afresh each tick. It keeps its memory, so that costs no allocation.
@@ -55,9 +57,13 @@ impl<T: Copy> Grid<T> {
 
     /// Those and some more, a row of cells at a time.
     fn around(&self, middle: Vec2, radius: f32) -> impl Iterator<Item = &[(Vec2, T)]> {
-        let [north, south] = [middle.y - radius, middle.y + radius].map(index);
-        let rows = if self.entries.is_empty() { 0..0 } else { north..south + 1 };
+        let are_few = self.entries.len() <= FEW;
+        let rows =
+            if are_few { 0..1 } else { index(middle.y - radius)..index(middle.y + radius) + 1 };
         rows.map(move |row| {
+            if are_few {
+                return &self.entries[..];
+            }
             // A little more than the circle's widest in this row, as the numbers are rounded.
             let off_middle =
                 ((row as f32 + 0.5) * CELL_M - HALF_M - middle.y.clamp(-HALF_M, HALF_M)).abs();
@@ -70,6 +76,7 @@ impl<T: Copy> Grid<T> {
     }
 }
 
+#[inline]
 fn index(metres: f32) -> usize {
     (((metres + HALF_M) / CELL_M) as usize).min(SIDE - 1)
 }

@@ -13,7 +13,8 @@ mod unit;
 use std::{collections::BTreeSet, ops::Index, sync::Arc};
 
 use glam::{Vec2, Vec3};
-use rustc_hash::FxHashMap;
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use waystone_proto::{
     Gait, Input, ItemId, TreeId, UnitId,
     v1::{CharacterState, Hit, UnitKind},
@@ -43,7 +44,8 @@ pub enum Happening {
 /// [`Realm::finish_tick`].
 pub struct Realm {
     land: Arc<Land>,
-    units: FxHashMap<UnitId, Unit>,
+    /// Side by side in the order that they came, which is the order that a tick takes them in.
+    units: IndexMap<UnitId, Unit, FxBuildHasher>,
     players: Vec<UnitId>,
     minds: Vec<Mind>,
     flights: Vec<Flight>,
@@ -70,7 +72,7 @@ impl Realm {
     pub fn new(land: Arc<Land>, seed: u64) -> Self {
         let mut realm = Self {
             land: land.clone(),
-            units: FxHashMap::default(),
+            units: IndexMap::default(),
             players: Vec::new(),
             minds: Vec::new(),
             flights: Vec::new(),
@@ -115,8 +117,10 @@ impl Realm {
     }
 
     pub fn remove_player(&mut self, id: UnitId) {
-        self.units.remove(&id);
-        self.players.retain(|player| *player != id);
+        self.units.swap_remove(&id);
+        if let Some(place) = self.players.iter().position(|player| *player == id) {
+            self.players.swap_remove(place);
+        }
     }
 
     /// The player's client shows the land.

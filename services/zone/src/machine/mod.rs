@@ -18,6 +18,7 @@ mod npcs;
 mod player;
 mod requests;
 mod saving;
+mod snapshots;
 mod strain;
 #[cfg(test)]
 mod tests;
@@ -30,8 +31,9 @@ use std::{
     time::{Duration, Instant},
 };
 
+use indexmap::IndexMap;
 use rand::{RngExt, rngs::StdRng};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use waystone_game::{Land, Realm};
 use waystone_proto::{
     CharacterId, CloseReason, ZoneId,
@@ -51,6 +53,7 @@ pub use io::{
 use map::Map;
 use player::{Player, Presence};
 use saving::Pending;
+use snapshots::Desk;
 use strain::Strain;
 
 pub struct Charter {
@@ -80,6 +83,7 @@ pub struct Zone {
     realm: Realm,
     interest: Interest,
     crier: Crier,
+    desks: Vec<Desk>,
     strain: Strain,
     map: Map,
     chat: ChatLog,
@@ -89,7 +93,8 @@ pub struct Zone {
     /// Those that have shown no ticket, the oldest first. Some may have since.
     visitors: VecDeque<ConnectionId>,
     seats: FxHashMap<CharacterId, Seat>,
-    players: FxHashMap<CharacterId, Player>,
+    /// In the same order as their units, so that a tick goes straight through both.
+    players: IndexMap<CharacterId, Player, FxBuildHasher>,
     /// The one write that each character may have under way.
     writes: FxHashMap<CharacterId, Pending>,
     checkpoint_under_way: bool,
@@ -116,6 +121,7 @@ impl Zone {
             realm: Realm::new(land, rng.random()),
             interest: Interest::default(),
             crier: Crier::default(),
+            desks: Vec::new(),
             strain: Strain::default(),
             map: Map::default(),
             chat: ChatLog::default(),
@@ -124,7 +130,7 @@ impl Zone {
             connections: FxHashMap::default(),
             visitors: VecDeque::new(),
             seats: FxHashMap::default(),
-            players: FxHashMap::default(),
+            players: IndexMap::default(),
             writes: FxHashMap::default(),
             checkpoint_under_way: false,
             mode: Mode::Serving,
@@ -169,7 +175,7 @@ impl Zone {
     }
 
     pub fn status(&self) -> StatusResponse {
-        let waiting = self.seats.keys().filter(|character| !self.players.contains_key(character));
+        let waiting = self.seats.keys().filter(|character| !self.players.contains_key(*character));
         StatusResponse {
             players: self.players.len() as u32,
             seats: waiting.count() as u32,
@@ -243,7 +249,7 @@ impl Zone {
     /// Takes a body out of the land. The row is no longer this zone's to write.
     fn remove_player(&mut self, character: CharacterId, reason: CloseReason) {
         self.end_trip(character, TripOutcome::Interrupted);
-        let Some(player) = self.players.remove(&character) else { return };
+        let Some(player) = self.players.swap_remove(&character) else { return };
         self.realm.remove_player(player.unit);
         if let layers::Move::Dialling { asker, .. } = player.moving {
             self.answer(asker, Err(Denial::OnTheMove));

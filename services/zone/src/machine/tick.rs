@@ -3,11 +3,7 @@
 use std::time::{Duration, Instant};
 
 use waystone_directory::HEARTBEAT;
-use waystone_proto::{
-    CharacterId, CloseReason,
-    limits::TICK,
-    v1::{OwnState, SnapshotHead, to_client::Message},
-};
+use waystone_proto::{CharacterId, CloseReason, limits::TICK};
 
 use super::{Action, Note, Player, Presence, Zone, saving::Share};
 
@@ -148,34 +144,6 @@ impl Zone {
                 self.give_up_departure(character);
             }
             _ => {}
-        }
-    }
-
-    /// Even the frozen get one, so that a client can take silence to mean that we are gone.
-    fn send_snapshots(&mut self, last_cost: Duration) {
-        self.interest.begin(&self.realm, self.tick, self.players.len(), self.strain.is_strained());
-        self.crier.survey(&self.realm);
-        for player in self.players.values_mut() {
-            let Some(client) = &mut player.client else { continue };
-            let unit = &self.realm[player.unit];
-            let head = SnapshotHead {
-                tick: self.tick,
-                input_ack: player.inputs.acknowledged(),
-                tick_cost_us: last_cost.as_micros().try_into().unwrap_or(u32::MAX),
-                own: Some(OwnState { frozen: player.presence.is_frozen(), ..unit.own_state() }),
-            };
-            let (snapshot, sightings) =
-                self.interest.look(&self.realm, unit, &mut client.view, &head);
-            let happenings = self.crier.tell(&self.realm, unit, &mut client.flights, self.tick);
-            if let Some(sightings) = sightings {
-                self.actions
-                    .push_back(Action::Send(client.connection, Message::Sightings(sightings)));
-            }
-            if let Some(happenings) = happenings {
-                self.actions
-                    .push_back(Action::Send(client.connection, Message::Happenings(happenings)));
-            }
-            self.actions.push_back(Action::Snapshot(client.connection, snapshot));
         }
     }
 }

@@ -28,6 +28,11 @@ pub(super) struct Interest {
     bulletin: Bulletin,
     survey_every: u32,
     far_every: u32,
+}
+
+/// Working space, for any number of clients in turn.
+#[derive(Default)]
+pub(super) struct Scratch {
     survey: Survey,
     news: Vec<Slot>,
     entries: Vec<PackedUnit>,
@@ -50,7 +55,8 @@ impl Interest {
 
     /// One client's snapshot, and who has come and gone if anyone has.
     pub(super) fn look(
-        &mut self,
+        &self,
+        Scratch { survey, news, entries }: &mut Scratch,
         realm: &Realm,
         viewer: &Unit,
         view: &mut View,
@@ -62,25 +68,16 @@ impl Interest {
         // Clients take turns, by their units' ids.
         let turn = tick.wrapping_add(viewer.id.0);
         if !view.is_complete || turn.is_multiple_of(self.survey_every) {
-            self.survey.redraw(
-                view,
-                viewer,
-                bulletin,
-                realm.land().content.rules.sight,
-                &mut sightings,
-            );
+            survey.redraw(view, viewer, bulletin, realm.land().content.rules.sight, &mut sightings);
         }
 
         view.reintroduce_revised(bulletin, &mut sightings);
 
-        self.entries.clear();
+        entries.clear();
         let room = snapshot::room_for_units(head, MAX_DATAGRAM_BYTES);
-        view.take_news(tick, turn, self.far_every, room, &mut self.news);
-        self.entries.extend(self.news.iter().map(|slot| bulletin.entry(*slot)));
+        view.take_news(tick, turn, self.far_every, room, news);
+        entries.extend(news.iter().map(|slot| bulletin.entry(*slot)));
         let has_sightings = !(sightings.appeared.is_empty() && sightings.vanished.is_empty());
-        (
-            snapshot::encode(head, &self.entries),
-            has_sightings.then_some(Sightings { tick, ..sightings }),
-        )
+        (snapshot::encode(head, entries), has_sightings.then_some(Sightings { tick, ..sightings }))
     }
 }

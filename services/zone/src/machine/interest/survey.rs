@@ -24,7 +24,6 @@ const NEAREST_MARGIN: f32 = 1.25;
 /// With its squared distance.
 type Candidate = (f32, Slot);
 
-/// Scratch space, shared by every client.
 #[derive(Default)]
 pub(super) struct Survey {
     found: FixedBitSet,

@@ -162,3 +162,30 @@ fn one_who_changes_weapons_on_the_way_out_of_sight_is_not_left_behind_as_a_ghost
     }
     assert!(!is_known);
 }
+
+#[test]
+fn a_crowd_that_is_shared_between_cores_is_told_just_what_one_core_would_tell_it() {
+    let everyone = 1..=snapshots::PLAYERS_WORTH_SHARING as i64;
+    let told_by = |threads| {
+        let mut rig = Rig::new(2000);
+        for i in everyone.clone() {
+            let at = Vec2::new((i % 40) as f32 - 20.0, (i / 40) as f32) / 4.0;
+            rig.enter(CharacterId(i), ConnectionId(i as u64), 1, at);
+            rig.zone.actions.clear();
+        }
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| {
+            for player in everyone.clone() {
+                steer(&mut rig, player, Input::moving(Gait::Walk, Yaw(player as u16 * 40)));
+            }
+            rig.wait(TICK * 3);
+        });
+        let messages = taken!(rig, Action::Send(to, message) => (to, message));
+        (messages, taken!(rig, Action::Snapshot(to, datagram) => (to.0 as i64, datagram)))
+    };
+    let (messages, snapshots) = told_by(4);
+    assert!(
+        snapshots.iter().map(|(to, _)| *to).eq(std::iter::repeat_n(everyone.clone(), 3).flatten())
+    );
+    assert!((messages, snapshots) == told_by(1));
+}
