@@ -40,9 +40,12 @@ fn two_skeletons_make_level_2_which_crosses_the_gate_and_outlasts_a_death(stack:
     let cluster = Cluster::start(stack, &[]);
     let mut alice = cluster.player("Alice");
     assert_eq!(fields(&alice.ok("status"), &VITALS), json!([1, 0, 100, 100, 1]));
+    let potion = cluster.give("Alice", 2);
 
     assert_eq!(go_to_a_monster(&mut alice)["name"], "Skeleton");
     assert!(fight_until(&mut alice, 50)["health"].as_u64().unwrap() < 100);
+    // Two skeletons take 90 of her 100, so without this a swing that comes late would be her death.
+    alice.ok(&format!("use {potion}"));
     go_to_a_monster(&mut alice);
     assert_eq!(fields(&fight_until(&mut alice, 100), &VITALS), json!([2, 100, 120, 120, 1]));
     assert_eq!(alice.event("level_up")["level"], 2);
