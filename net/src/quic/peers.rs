@@ -19,6 +19,7 @@ pub(super) struct Peers {
     limits: Limits,
     blocks: Vec<Block>,
     made: u32,
+    first_served: usize,
 }
 
 impl PeerId {
@@ -29,7 +30,7 @@ impl PeerId {
 
 impl Peers {
     pub(super) fn new(limits: Limits) -> Self {
-        Self { limits, blocks: Vec::new(), made: 0 }
+        Self { limits, blocks: Vec::new(), made: 0, first_served: 0 }
     }
 
     pub(super) fn add(
@@ -79,6 +80,7 @@ impl Peers {
     }
 
     pub(super) fn run_timers(&mut self, endpoint: &mut Endpoint) {
+        self.first_served = (self.first_served + 1) % self.blocks.len().max(1);
         self.serve(0, endpoint, Block::run_timers);
     }
 
@@ -116,7 +118,9 @@ impl Peers {
         work: impl Fn(&mut Block) + Sync + Send,
     ) {
         if packets.min(endpoint.open_connections()) >= PEERS_WORTH_SHARING {
-            self.blocks.par_iter_mut().for_each(work);
+            // A full queue on the way drops the end of a burst, which must not always be the same peers'.
+            let (last, first) = self.blocks.split_at_mut(self.first_served);
+            first.par_iter_mut().chain(last).for_each(work);
         } else {
             self.blocks.iter_mut().for_each(work);
         }
