@@ -7,6 +7,6 @@ patches:
       - op: replace
         path: /spec/metrics
         value:
-          # A zone's tick runs on one core, so this is in cores and not a share of its request.
+          # Up to 1,500 players a zone ticks on one core, so this is in cores and not a share of its request.
           - type: Resource
             resource: {name: cpu, target: {type: AverageValue, averageValue: 600m}}
