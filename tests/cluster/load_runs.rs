@@ -25,6 +25,12 @@ fn each(list: &Value, pointer: &str) -> Value {
 fn a_scenario_as_notepad_saves_it_gives_figures_for_each_stage_and_zone() {
     let _machine = share_the_machine();
     let cluster = Cluster::start(Stack::Embedded, &["--layers", "Meadows=2"]);
+    // A zone that the gateway has yet to hear of would have no reading from before the first bot.
+    for zone in cluster.zones().iter().filter(|zone| zone["land"] == "Meadows") {
+        let id = zone["id"].as_str().unwrap();
+        let flags = ["bots", "--zone", id, "--count", "1", "--ramp", "0s", "--duration", "1s"];
+        until("the gateway knows the zone", || run(&mut cluster.command(&flags)).status == 0);
+    }
     let [scenario, report, page] =
         ["s.toml", "r.json", "r.html"].map(|it| cluster.folder().join(it));
     let text = "\u{feff}# Soirée\r\nbehaviour = \"crowd\"\r\nseed = 7\r\n\
