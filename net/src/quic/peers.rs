@@ -118,12 +118,45 @@ impl Peers {
         work: impl Fn(&mut Block) + Sync + Send,
     ) {
         if packets.min(endpoint.open_connections()) >= PEERS_WORTH_SHARING {
-            // A full queue on the way drops the end of a burst, which must not always be the same peers'.
-            let (last, first) = self.blocks.split_at_mut(self.first_served);
-            first.par_iter_mut().chain(last).for_each(work);
+            self.share_out(work);
         } else {
             self.blocks.iter_mut().for_each(work);
         }
         self.blocks.iter_mut().for_each(|block| block.report_to(endpoint));
+    }
+
+    fn share_out(&mut self, work: impl Fn(&mut Block) + Sync + Send) {
+        // A full queue on the way drops the end of a burst, which must not always be the same peers'.
+        let (last, first) = self.blocks.split_at_mut(self.first_served);
+        first.par_iter_mut().chain(last).for_each(work);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::{Arc, Mutex};
+
+    use super::*;
+
+    #[test]
+    fn every_block_is_served_each_tick_and_they_take_turns_at_going_last() {
+        let limits = Limits { message_bytes: 1, per_second: 1 };
+        let mut peers = Peers::new(limits);
+        for number in 0..3 {
+            let mut block = Block::new(limits);
+            block.outbox.push((PeerId(number), Outgoing::Upkeep));
+            peers.blocks.push(block);
+        }
+        let mut endpoint = Endpoint::new(Arc::default(), None, false, None);
+        // With more threads, the order would be a race.
+        let one_core = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+
+        for expected in [[1, 2, 0], [2, 0, 1], [0, 1, 2], [1, 2, 0]] {
+            peers.run_timers(&mut endpoint);
+            let served = Mutex::new(Vec::new());
+            let note = |block: &mut Block| served.lock().unwrap().push(block.outbox[0].0);
+            one_core.install(|| peers.share_out(note));
+            assert_eq!(served.into_inner().unwrap(), expected.map(PeerId));
+        }
     }
 }
