@@ -99,7 +99,7 @@ impl Hub {
         self.peers.deliver(holds_too_many, &mut self.endpoint);
     }
 
-    /// Before each of a server's ticks: all that has come, up to a bound.
+    /// Before ticks are run: all that has come, up to a bound that grows with the connections.
     pub fn catch_up(&mut self) {
         self.read(self.packets_per_tick());
         self.peers.deliver(true, &mut self.endpoint);

@@ -79,7 +79,8 @@ impl Operator {
             // However many calls and outcomes are waiting, no round waits for them all.
             if is_round_due || Instant::now() >= wake_at {
                 last_round = Instant::now();
-                self.exchange.sockets.hubs().for_each(Hub::receive);
+                // A round runs every tick that is due, so it must read as much, or a slow crowd goes deaf.
+                self.exchange.sockets.hubs().for_each(Hub::catch_up);
                 self.listen();
                 if !self.exchange.sockets.hubs().any(|hub| hub.is_behind()) {
                     all_read_at = Instant::now();
