@@ -60,11 +60,13 @@ pub(crate) fn cost(table: &mut Table) {
         thousand.counts() && ratio <= 1.0,
     );
 
+    // A strained zone refuses the last of them, and the other figures would then flatter it.
+    let let_in = many.get("bots.peak");
     let (words, is_playable) = pace(many);
     table.target(
         "2,000 in one zone",
         "20 Hz, 99% delivered, ack p99 under 150 ms",
-        words,
+        format!("{let_in} let in; {words}"),
         is_playable,
     );
 
@@ -81,16 +83,17 @@ pub(crate) fn cost(table: &mut Table) {
     table.target("Memory a player, at 1,000", "under 40 KB", format!("{kb:.1} KB"), kb < 40.0);
 
     let growth = many_us / few_us;
-    let measured = format!("{many_us:.1} µs against {few_us:.1} µs: {growth:.2} times");
+    let measured =
+        format!("{many_us:.1} µs against {few_us:.1} µs: {growth:.2} times, with {let_in} in");
     table.target(
         "CPU a player at 2,000",
         "within 1.5 times that at 200",
         measured,
-        few.counts() && many.get("bots.peak") >= 2000.0 && growth <= 1.5,
+        few.counts() && let_in >= 2000.0 && growth <= 1.5,
     );
 
     record_load(table, "1,000 `wander`", thousand);
-    record_load(table, "2,000 `wander`", many);
+    record_load(table, &format!("{let_in} `wander`"), many);
 }
 
 pub(crate) fn fidelity(table: &mut Table) {
