@@ -90,6 +90,33 @@ impl fmt::Display for Denial {
             Self::NoRoomForTrade => "one of you has no room for it all",
             Self::BadAmount => "the count must be from 1 to 1000",
             Self::NoRankings => "the rankings are unavailable just now",
+            Self::NoSuchPlayer => "nobody of that name has played in this world",
+            Self::Yourself => "you cannot do that to yourself",
+            Self::NoParty => "you are not in a party",
+            Self::NoGuild => "you are not in a guild",
+            Self::InAParty => "you are in a party already; leave it first",
+            Self::InAGuild => "you are in a guild already; leave it first",
+            Self::TheyHaveAParty => "they are in a party already",
+            Self::TheyHaveAGuild => "they are in a guild already",
+            Self::PartyFull => "a party has at most 5 members",
+            Self::GuildFull => "a guild has at most 200 members",
+            Self::NotAMember => "they are not a member",
+            Self::RankTooLow => "your rank does not allow that",
+            Self::NoInvitation => "there is no such invitation; it may have expired",
+            Self::TooManyInvitations => "too many invitations are waiting for an answer",
+            Self::BadGuildName => {
+                "a guild's name is 3 to 24 letters, digits and spaces, in one alphabet"
+            }
+            Self::GuildNameTaken => "another guild has that name, or one that looks like it",
+            Self::BadTag => "a tag is 2 to 4 letters or digits",
+            Self::TooManyFriends => "one of you has 100 friends already",
+            Self::NotAFriend => "they are not your friend",
+            Self::GroupsDown => "parties, guilds and friends cannot be changed just now",
+            Self::LeaderChoosesLayer => {
+                "a party stays in one layer, which only its leader can change"
+            }
+            Self::YouIgnoreThem => "you are ignoring them",
+            Self::LowestRank => "they have the lowest rank already",
             Self::OnTheMove => "that character is on the move",
             Self::UnknownRequest => "this server does not know that request",
         })

@@ -35,6 +35,24 @@ impl ObjectId {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct TreeId(pub u32);
 
+/// A party or a guild.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct GroupId(pub i64);
+
+/// One party's copy of a dungeon, in whichever zone.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct CopyId(pub i64);
+
+impl CopyId {
+    /// The one copy of a land that is not a dungeon.
+    pub const OPEN: Self = Self(0);
+}
+
+/// Something that stays done for as long as a copy lasts: a boss that is dead, or a lever that has
+/// been pulled. It is stored, so it comes from a name and not from a place in a list.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Milestone(pub u32);
+
 /// One run of one zone process.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ZoneId(Arc<str>);

@@ -14,7 +14,10 @@ mod ticket;
 mod time;
 
 pub use close::CloseReason;
-pub use ids::{CharacterId, ItemId, ObjectId, QuestId, SkillId, TreeId, UnitId, ZoneId};
+pub use ids::{
+    CharacterId, CopyId, GroupId, ItemId, Milestone, ObjectId, QuestId, SkillId, TreeId, UnitId,
+    ZoneId,
+};
 pub use input::{Gait, Input, Yaw};
 pub use names::{name_key, near_miss, same_name};
 pub use refusal::Refused;

@@ -38,6 +38,10 @@ pub const MAX_AT_ONCE: u32 = 1000;
 pub const TRADE_REACH_M: f32 = 5.0;
 /// Things that one player may offer in a trade, not counting what is in them.
 pub const MAX_OFFERED: usize = 12;
+pub const MAX_PARTY: usize = 5;
+pub const MAX_GUILD: usize = 200;
+pub const MAX_FRIENDS: usize = 100;
+
 pub const RANKED: usize = 20;
 
 pub const MAX_UNREACHABLE_ZONES: usize = 8;

@@ -221,7 +221,7 @@ pub(crate) fn event(news: &QuestNews) -> Report {
 fn rankings(scene: &Scene, by_bosses: bool) -> Report {
     let all = scene.rankings.clone().unwrap_or_default();
     let (mut lines, mut players) = (Vec::new(), Vec::new());
-    for (Standing { name, experience, bosses }, rank) in
+    for (Standing { name, experience, bosses, .. }, rank) in
         if by_bosses { all.by_bosses } else { all.by_level }.into_iter().zip(1..)
     {
         let level = scene.land.content.rules.level(experience);

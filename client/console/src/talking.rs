@@ -58,6 +58,8 @@ pub(crate) fn heard(line: &Line) -> Report {
         Channel::World => ("world", "shouts".to_owned()),
         Channel::Private => ("private", format!("tells {to}")),
         Channel::Npc => ("npc", "(an NPC) says".to_owned()),
+        Channel::Party => ("party", "tells the party".to_owned()),
+        Channel::Guild => ("guild", "tells the guild".to_owned()),
         Channel::Announcement => ("announcement", "announces".to_owned()),
         Channel::Nearby | Channel::Unspecified => ("nearby", "says".to_owned()),
     };

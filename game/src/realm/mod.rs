@@ -27,7 +27,7 @@ use glam::{Vec2, Vec3};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use waystone_proto::{
-    Gait, Input, TreeId, UnitId,
+    Gait, GroupId, Input, TreeId, UnitId,
     v1::{CharacterState, Heal, Hit, SkillUse, UnitKind},
 };
 
@@ -166,6 +166,13 @@ impl Realm {
     pub fn prefer_target(&mut self, id: UnitId, target: Option<UnitId>) {
         self.with(id, |unit| {
             unit.revision += u32::from(std::mem::replace(&mut unit.preferred, target) != target)
+        });
+    }
+
+    pub fn set_groups(&mut self, id: UnitId, party: Option<GroupId>, guild_tag: &str) {
+        self.with(id, |unit| {
+            unit.revision += u32::from(unit.tag != guild_tag);
+            (unit.party, unit.tag) = (party, guild_tag.to_owned());
         });
     }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 use waystone_proto::{
-    SkillId, UnitId, Yaw,
+    GroupId, SkillId, UnitId, Yaw,
     snapshot::Motion,
     v1::{CharacterState, Cooldowns, DamageOverTime, Sheet, UnitKind},
 };
@@ -43,6 +43,9 @@ pub struct Unit {
     pub experience: u64,
     pub weapon: Weapon,
     pub outfit: Outfit,
+    pub party: Option<GroupId>,
+    /// Of its guild.
+    pub(super) tag: String,
     /// Changes whenever [`Unit::sighting`] has to be sent again.
     pub revision: u32,
     /// Saved whole with the body, so it keeps entries that this release does not know.
@@ -194,6 +197,8 @@ impl Unit {
             quests: Vec::new(),
             looked_from: None,
             outfit: Outfit::default(),
+            party: None,
+            tag: String::new(),
             stride: Vec2::ZERO,
             longest_stride: 0.0,
             paced: body.position,

@@ -40,6 +40,7 @@ impl Unit {
             target: self.preferred.map_or(0, |target| target.0),
             phase: if self.is_boss() { self.phase as u32 + 1 } else { 0 },
             returning: self.aggro.is_returning(),
+            tag: self.tag.clone(),
         }
     }
 

@@ -81,6 +81,7 @@ impl Peer {
             character: ticket.character().0,
             ticket_hash: ticket.hash().to_vec(),
             zone: self.listing.id.to_string(),
+            companions: Vec::new(),
         })?;
         Ok(self.answer(self.client.clone().reserve(request)).await?.seating())
     }

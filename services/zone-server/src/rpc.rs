@@ -106,7 +106,7 @@ impl ZoneService for Service {
         let span = tracing::info_span!("reserve", otel.kind = "server");
         let span = TraceParent::from_metadata(request.metadata()).adopt(span);
         let trace = TraceParent::of(&span);
-        let ReserveRequest { character, ticket_hash, zone } = request.into_inner();
+        let ReserveRequest { character, ticket_hash, zone, .. } = request.into_inner();
         let character = CharacterId(character);
         let ticket_hash =
             ticket_hash.try_into().map_err(|_| Status::invalid_argument("not a SHA-256 hash"))?;

@@ -43,6 +43,7 @@ impl Raw {
             ticket: ticket.to_vec(),
             inputs: None,
             heard: None,
+            heard_inbox: None,
         }))
         .await;
         while let Some(ToClient { message }) = raw.read().await {

@@ -95,6 +95,7 @@ impl Session {
                 ticket: std::mem::take(ticket),
                 inputs: Some(inputs),
                 heard: self.requests.heard,
+                heard_inbox: self.requests.heard_inbox,
             };
             self.actions.push_back(Action::Send(*id, to_zone::Message::Join(join)));
             *deadline = self.now + WELCOME_DEADLINE;

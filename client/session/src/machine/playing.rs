@@ -127,6 +127,10 @@ impl Session {
                     self.bound_for = passage.to.as_ref().map(|to| printable(&to.land));
                     self.join(passage);
                 }
+                Message::Party(_)
+                | Message::Guild(_)
+                | Message::Friends(_)
+                | Message::Invitations(_) => {}
                 Message::Greeting(_) | Message::Welcome(_) => {}
             },
             _ => {}

@@ -31,6 +31,7 @@ pub(super) struct Requests {
     asked: u32,
     /// The client's position in the world's chat log.
     pub(super) heard: Option<u64>,
+    pub(super) heard_inbox: Option<u64>,
     ignored: Vec<String>,
 }
 
@@ -125,6 +126,8 @@ impl Session {
 
     pub(super) fn on_chat(&mut self, chat: Chat) {
         self.requests.heard = self.requests.heard.max(Some(chat.heard));
+        let inbox = Some(chat.heard_inbox).filter(|heard| *heard > 0);
+        self.requests.heard_inbox = self.requests.heard_inbox.max(inbox);
         for line in chat.lines {
             let is_a_players =
                 matches!(line.channel(), Channel::Nearby | Channel::World | Channel::Private);

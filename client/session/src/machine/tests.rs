@@ -172,6 +172,7 @@ fn a_trip_uses_the_link_that_was_dialled_ahead_and_sends_the_held_input_with_the
         ticket: vec![7],
         inputs: Some(Inputs { newest: 1, packed: vec![NORTH.pack()], ..Inputs::default() }),
         heard: Some(0),
+        heard_inbox: None,
     };
     assert_eq!(
         rig.actions(),
@@ -287,7 +288,10 @@ fn what_a_zone_has_not_answered_is_asked_of_the_next_with_our_place_in_the_chat(
     let [answered, _] = ["one", "two"].map(|text| rig.session.ask(Ask::Shout(text.into())));
     rig.handle(Event::Message(FIRST, Message::Answer(Answer { id: 1, ..Answer::default() })));
     assert_eq!(rig.actions().pop(), Some(Action::Notify(Notice::Answered(answered, Ok(None)))));
-    rig.handle(Event::Message(FIRST, Message::Chat(Chat { lines: Vec::new(), heard: 77 })));
+    rig.handle(Event::Message(
+        FIRST,
+        Message::Chat(Chat { lines: Vec::new(), heard: 77, heard_inbox: 0 }),
+    ));
 
     rig.handle(Event::Message(FIRST, Message::Depart(passage("two"))));
     rig.session.ask(Ask::Who);

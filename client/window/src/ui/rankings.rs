@@ -46,7 +46,7 @@ fn table(ui: &mut Ui, standings: &[Standing], scene: &Scene) {
             caption(ui, heading);
         }
         ui.end_row();
-        for (Standing { name, experience, bosses }, rank) in standings.iter().zip(1..) {
+        for (Standing { name, experience, bosses, .. }, rank) in standings.iter().zip(1..) {
             let (name, level) = (printable(name), scene.land.content.rules.level(*experience));
             let (name, colour) = if name == scene.name {
                 (format!("{name} (you)"), GOLD)

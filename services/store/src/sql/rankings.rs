@@ -85,6 +85,7 @@ impl Database {
             name,
             experience: experience.cast_unsigned(),
             bosses: bosses.cast_unsigned(),
+            guild: String::new(),
         };
         Ok(rows.into_iter().map(standing).collect())
     }

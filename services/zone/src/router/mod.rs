@@ -179,6 +179,7 @@ impl Zone {
                 state: state.to_owned(),
                 level: unit.level,
                 health: unit.health,
+                party: unit.party.map_or(0, |party| party.0),
             }
         };
         self.travel.states().map(summary).collect()

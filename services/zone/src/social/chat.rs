@@ -57,7 +57,10 @@ impl ChatLog {
         // The zone that they came from may have been ahead of this one.
         listener.heard = listener.heard.max(self.newest);
         if !lines.is_empty() {
-            cx.tell(character, Message::Chat(Chat { lines, heard: listener.heard }));
+            cx.tell(
+                character,
+                Message::Chat(Chat { lines, heard: listener.heard, heard_inbox: 0 }),
+            );
         }
     }
 }
@@ -94,7 +97,10 @@ impl Social {
         let (here, sight) = (speaker.body.position, realms.land().content.rules.sight);
         let is_near = |other: &&CharacterId| realms[**other].body.position.distance(here) <= sight;
         for &listener in self.members.keys().filter(is_near) {
-            cx.tell(listener, Message::Chat(Chat { lines: vec![line.clone()], heard: 0 }));
+            cx.tell(
+                listener,
+                Message::Chat(Chat { lines: vec![line.clone()], heard: 0, heard_inbox: 0 }),
+            );
         }
         cx.answer(requester, Ok(()));
         Ok(())

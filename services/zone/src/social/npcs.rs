@@ -85,7 +85,7 @@ fn recite(
     let line =
         |text| Line { channel: Channel::Npc.into(), from: npc.to_owned(), text, to: String::new() };
     let lines = lines.into_iter().map(line).collect();
-    cx.tell(character, Message::Chat(Chat { lines, heard: 0 }));
+    cx.tell(character, Message::Chat(Chat { lines, heard: 0, heard_inbox: 0 }));
     cx.answer(requester, Ok(()));
 }
 

@@ -102,6 +102,8 @@ impl Chat {
             Channel::Private if is_own => (format!("You tell {to}: {text}"), PRIVATE),
             Channel::Private => (format!("{from} tells you: {text}"), PRIVATE),
             Channel::Npc => (format!("The {from} says: {text}"), GOLD),
+            Channel::Party => (format!("[Party] {from}: {text}"), theme::LEAF),
+            Channel::Guild => (format!("[Guild] {from}: {text}"), theme::LEAF),
             Channel::Announcement => (format!("[Announcement] {text}"), theme::LEAF),
             Channel::Nearby | Channel::Unspecified => (format!("{from}: {text}"), PARCHMENT),
         };

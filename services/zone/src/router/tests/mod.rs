@@ -90,7 +90,12 @@ impl Rig {
         self.handle(Event::Message(id, ToZone::Hello(hello)));
         self.handle(Event::Message(
             id,
-            ToZone::Join(Join { ticket: ticket.to_bytes(), inputs: None, heard: self.heard }),
+            ToZone::Join(Join {
+                ticket: ticket.to_bytes(),
+                inputs: None,
+                heard: self.heard,
+                heard_inbox: None,
+            }),
         ));
     }
 
