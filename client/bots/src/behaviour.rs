@@ -171,6 +171,7 @@ impl Brain {
             | Notice::LevelUp(_)
             | Notice::Quest(_)
             | Notice::FoundWaystone(_)
+            | Notice::Group(_)
             | Notice::Trade(_) => {}
             _ => self.activity = Activity::Nothing,
         }

@@ -11,7 +11,7 @@ use crate::{economy::EconomyCommand, quests::QuestCommand, trading::TradeCommand
 const LONGEST_WAIT_S: f32 = 3600.0;
 
 /// How each command is used, and what it does.
-pub(crate) const HELP: [(&str, &str); 59] = [
+pub(crate) const HELP: &[(&str, &str)] = &[
     ("register NAME PASSWORD", "make an account"),
     ("worlds", "list the worlds that are up"),
     ("login NAME PASSWORD WORLD", "enter a world; if only one is up, WORLD may be left out"),
@@ -67,8 +67,33 @@ pub(crate) const HELP: [(&str, &str); 59] = [
     ("tell NAME TEXT", "to one player"),
     ("who", "who is online"),
     ("join NAME", "move to the layer of this land that a friend is in"),
-    ("ignore [NAME]", "hide a player's lines, or list those that you hide"),
-    ("unignore NAME", "show them again"),
+    ("party", "its members, and where and how they are"),
+    (
+        "party invite|kick|promote NAME",
+        "as its leader; an invitation starts a party if you have none",
+    ),
+    ("party accept|decline [NAME]", "that player's invitation, or the newest"),
+    ("party leave|disband", "leave it, or as its leader end it"),
+    ("party say TEXT", "to its members, wherever they are"),
+    ("guild", "its members, their ranks, and who is online"),
+    ("guild create NAME", "start one, and lead it"),
+    (
+        "guild invite|kick|promote|demote NAME",
+        "officers invite and kick, and the leader sets ranks",
+    ),
+    ("guild accept|decline [NAME]", "that player's invitation, or the newest"),
+    ("guild leave|disband", "leave it, or as its leader end it"),
+    ("guild tag TAG", "the 2 to 4 letters that show beside its members' names"),
+    ("guild message [TEXT]", "what its members read when they log in"),
+    ("guild say TEXT", "to its members, wherever they are"),
+    ("friends", "who they are, and where"),
+    ("friend NAME", "you are friends once both have said it"),
+    ("unfriend NAME", "end a friendship, or decline a request"),
+    (
+        "ignore [NAME]",
+        "stop a player's lines, invitations and requests, or list those that you ignore",
+    ),
+    ("unignore NAME", "let them through again"),
     ("talk NPC [WORDS]", "speak to an NPC beside you; a storyteller makes a story of your words"),
     ("password OLD_PASSWORD NEW_PASSWORD", "change your password"),
     ("wait SECONDS", "let time pass"),
@@ -186,7 +211,11 @@ impl Command {
             ("say" | "shout", [_, ..]) | ("tell", [_, _, ..]) | ("who" | "ignore", []) => {
                 chat(rest)?
             }
-            ("join" | "ignore" | "unignore", [name]) => chat(name)?,
+            ("join" | "ignore" | "unignore" | "friend" | "unfriend", [name]) => chat(name)?,
+            ("friends", []) => chat("")?,
+            ("party" | "guild", _) => {
+                Self::Chat(ChatCommand::parse(&verb, rest).map_err(|bad| bad.to_string())?)
+            }
             ("talk", [_, ..]) => Self::Talk(rest.trim_start().into()),
             ("password", &[old, new]) => Self::Password { old: old.into(), new: new.into() },
             ("wait", [time]) => Self::Wait(seconds(time)?),

@@ -3,6 +3,7 @@
 mod command;
 mod economy;
 mod fighting;
+mod groups;
 mod inventory;
 mod login;
 mod map;

@@ -221,16 +221,18 @@ pub(crate) fn event(news: &QuestNews) -> Report {
 fn rankings(scene: &Scene, by_bosses: bool) -> Report {
     let all = scene.rankings.clone().unwrap_or_default();
     let (mut lines, mut players) = (Vec::new(), Vec::new());
-    for (Standing { name, experience, bosses, .. }, rank) in
+    for (Standing { name, experience, bosses, guild }, rank) in
         if by_bosses { all.by_bosses } else { all.by_level }.into_iter().zip(1..)
     {
         let level = scene.land.content.rules.level(experience);
+        let guild = Some(guild).filter(|guild| !guild.is_empty());
+        let of_guild = guild.as_ref().map(|guild| format!(" of {guild}")).unwrap_or_default();
         lines.push(format!(
-            "{rank}. {name}: level {level}, {experience} experience, {bosses} bosses killed."
+            "{rank}. {name}{of_guild}: level {level}, {experience} experience, {bosses} bosses killed."
         ));
         players.push(json!({
             "rank": rank, "name": name, "level": level, "xp": experience, "bosses": bosses,
-            "guild": null,
+            "guild": guild,
         }));
     }
     lines.extend(lines.is_empty().then(|| "Nobody is ranked yet.".to_owned()));

@@ -8,7 +8,7 @@ use waystone_proto::{
 use waystone_session::{Ask, ChatCommand};
 
 use crate::{
-    Console,
+    Console, groups,
     output::{Answer, Report, text},
 };
 
@@ -16,9 +16,14 @@ impl Console {
     pub(crate) async fn chat(&mut self, command: ChatCommand) -> Answer {
         match command {
             ChatCommand::Ask(join @ Ask::Join(_)) => self.travel_by(join).await,
-            ChatCommand::Ask(ask) => self.speak(ask).await,
+            ChatCommand::Ask(ask) => match groups::listing_of(&ask) {
+                Some(listing) => self.change(ask, listing).await,
+                None => self.speak(ask).await,
+            },
+            ChatCommand::List(listing) => self.list(listing).await,
             ChatCommand::SetIgnored { name, ignored } => {
                 self.player()?.account.set_ignored(&name, ignored).await.map_err(text)?;
+                self.refresh().await;
                 self.list_ignored()
             }
             ChatCommand::ListIgnored => self.list_ignored(),

@@ -15,11 +15,14 @@ use waystone_proto::{
 };
 use waystone_session::{Condition, Notice, Other, Scene, printable};
 
-use crate::{command::HELP, fighting, map, output::Report, quests, talking, things};
+use crate::{command::HELP, fighting, groups, map, output::Report, quests, talking, things};
 
 pub(crate) fn help() -> Report {
     let lines: Vec<_> = HELP.iter().map(|(usage, what)| format!("{usage}: {what}")).collect();
-    Report::new(lines.join("\n"), json!({ "commands": HELP.map(|(usage, _)| usage).as_slice() }))
+    Report::new(
+        lines.join("\n"),
+        json!({ "commands": Vec::from_iter(HELP.iter().map(|(usage, _)| usage)) }),
+    )
 }
 
 pub(crate) fn worlds(worlds: &[WorldSummary]) -> Report {
@@ -177,7 +180,12 @@ fn describe(scene: &Scene, other: &Other) -> String {
         health => format!("health {health} of {}", other.max_health),
     };
     match other.kind {
-        UnitKind::Player => format!("{name}, a player of level {}, {health}", other.level),
+        UnitKind::Player => {
+            let tag =
+                if other.tag.is_empty() { String::new() } else { format!(" <{}>", other.tag) };
+            let party = if scene.groups.is_in_party(name) { ", in your party" } else { "" };
+            format!("{name}{tag}, a player of level {}, {health}{party}", other.level)
+        }
         UnitKind::Monster => {
             let notes = [
                 other.phase.map(|phase| format!(", a boss in phase {phase}")),
@@ -225,6 +233,7 @@ fn fields_of(scene: &Scene, other: &Other, at: Vec2) -> Value {
         "max_health": other.max_health,
         "effects": state.afflictions.names().collect::<Vec<_>>(),
         "level": other.level,
+        "tag": Some(&other.tag).filter(|tag| !tag.is_empty()),
         "boss": other.phase.is_some(),
         "phase": other.phase,
         "target": name_of(scene, other.target),
@@ -243,6 +252,7 @@ pub(crate) fn event(notice: &Notice) -> Option<(&'static str, Report)> {
         }
         Notice::Chat(line) => return Some(("chat", talking::heard(line))),
         Notice::Combat(news) => return Some(fighting::event(news)),
+        Notice::Group(news) => return Some(groups::event(news)),
         Notice::Hit { dealt, other, damage, absorbed, health_left, skill } => {
             let skill = skill.as_ref().map(|skill| &skill.name);
             let mut fields = json!({ "damage": damage, "absorbed": absorbed, "health": health_left, "skill": skill });

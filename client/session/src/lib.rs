@@ -9,13 +9,16 @@ mod error;
 pub mod machine;
 mod scene;
 
-pub use chat_command::{BadChatCommand, ChatCommand};
+pub use chat_command::{BadChatCommand, ChatCommand, Listing};
 pub use error::GatewayError;
 pub use machine::{
-    Ask, AskError, Combat, Ending, Notice, QuestNews, RequestId, Sample, Session, SteerError,
-    Trouble,
+    Ask, AskError, Combat, Ending, Group, GroupAsk, GroupNews, Notice, QuestNews, RequestId,
+    Sample, Session, SteerError, Trouble,
 };
-pub use scene::{Area, Casting, Condition, Flash, Offer, Other, Owner, Pose, Scene, Shot, Trade};
+pub use scene::{
+    Area, Casting, Condition, Flash, Groups, Invitation, InvitedTo, Offer, Other, Owner,
+    PartyMember, Pose, Scene, Shot, Trade, rank_name,
+};
 
 /// A server's or another player's text, made safe to print on one line of a terminal.
 pub fn printable(text: &str) -> String {

@@ -4,14 +4,16 @@ use waystone_game::{chat::check_line, objects::Destination};
 use waystone_proto::{
     ItemId, ObjectId, QuestId, SkillId, UnitId,
     v1::{
-        Abandon, Accept, Agree, AskTrade, Buy, BuyBack, CancelTrade, Cast, Channel, Craft, Denial,
-        Finish, Follow, Gather, Learn, OfferGold, OfferObject, Rank, Say, Sell, SetBar, Sort, Talk,
-        Travel, Use, Who, request::Kind,
+        Abandon, Accept, Agree, AskTrade, Befriend, Buy, BuyBack, CancelTrade, Cast, Channel,
+        Craft, Denial, Finish, Follow, Gather, Learn, OfferGold, OfferObject, Rank, Refresh, Say,
+        Sell, SetBar, Sort, Talk, Travel, Use, Who, request::Kind,
     },
 };
 
+use super::{Group, GroupAsk};
+
 /// Longer than any name, and short enough that no request outgrows a message.
-const MAX_NAME_BYTES: usize = 128;
+pub(super) const MAX_NAME_BYTES: usize = 128;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Ask {
@@ -40,6 +42,13 @@ pub enum Ask {
         text: String,
     },
     Who,
+    Group(Group, GroupAsk),
+    /// They are friends once each has asked.
+    Befriend(String),
+    /// Also declines a request, or takes one back.
+    Unfriend(String),
+    /// Brings who is online up to date, and has the zone read the list of the ignored again.
+    Refresh,
     /// Move to the layer that a player in this land is in.
     Join(String),
     /// With words, a storyteller makes a story of them.
@@ -112,6 +121,13 @@ impl Ask {
             Self::Join(name) if name.len() > MAX_NAME_BYTES => Err(Denial::NotOnline),
             Self::Join(name) => Ok(Kind::Follow(Follow { name })),
             Self::Who => Ok(Kind::Who(Who {})),
+            Self::Group(group, ask) => ask.into_kind(group),
+            Self::Befriend(name) | Self::Unfriend(name) if name.len() > MAX_NAME_BYTES => {
+                Err(Denial::NoSuchPlayer)
+            }
+            Self::Befriend(name) => Ok(Kind::Befriend(Befriend { name, undo: false })),
+            Self::Unfriend(name) => Ok(Kind::Befriend(Befriend { name, undo: true })),
+            Self::Refresh => Ok(Kind::Refresh(Refresh {})),
             Self::Accept(quest) => Ok(Kind::Accept(Accept { quest: quest.0 })),
             Self::Finish { quest, choice } => Ok(Kind::Finish(Finish { quest: quest.0, choice })),
             Self::Abandon(quest) => Ok(Kind::Abandon(Abandon { quest: quest.0 })),

@@ -11,7 +11,7 @@ use waystone_proto::{
     },
 };
 
-use super::{AskError, Combat, QuestNews, RequestId};
+use super::{AskError, Combat, GroupNews, QuestNews, RequestId};
 use crate::{GatewayError, Trade};
 
 /// One connection to one zone.
@@ -103,6 +103,7 @@ pub enum Notice {
     Combat(Combat),
     Quest(QuestNews),
     FoundWaystone(String),
+    Group(GroupNews),
     /// At each change.
     Trade(Box<Trade>),
     LevelUp(u32),

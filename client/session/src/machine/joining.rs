@@ -75,6 +75,7 @@ impl Session {
             self.notify(Notice::GateShut { land, message });
         }
         self.drop_trade();
+        scene.groups = self.scene.take().map(|left| left.groups).unwrap_or_default();
         self.scene = Some(scene);
         self.review_quests();
         self.phase = Phase::Playing { link, silent_ticks: 0 };

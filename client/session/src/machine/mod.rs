@@ -3,6 +3,8 @@
 mod asks;
 mod combat;
 mod fighting;
+mod group_asks;
+mod groups;
 mod io;
 mod joining;
 mod playing;
@@ -25,6 +27,8 @@ use waystone_proto::v1::{Leave, Ready, Way, ZoneAddress, to_zone};
 
 pub use asks::Ask;
 pub use combat::Combat;
+pub use group_asks::{Group, GroupAsk};
+pub use groups::GroupNews;
 pub use io::{Action, Ending, Event, LinkId, Loss, Notice, Sample, Trouble, Wanted};
 pub use quests::QuestNews;
 use recovery::Recovery;

@@ -107,7 +107,9 @@ impl Session {
                 Message::Trade(trade) => self.on_trade((*trade).into()),
                 Message::Rankings(mut rankings) => {
                     let all = rankings.by_level.iter_mut().chain(&mut rankings.by_bosses);
-                    all.for_each(|standing| standing.name = printable(&standing.name));
+                    all.for_each(|it| {
+                        (it.name, it.guild) = (printable(&it.name), printable(&it.guild))
+                    });
                     scene.rankings = Some(rankings);
                 }
                 Message::Bar(bar) => scene.see_bar(bar, self.now),
@@ -127,10 +129,10 @@ impl Session {
                     self.bound_for = passage.to.as_ref().map(|to| printable(&to.land));
                     self.join(passage);
                 }
-                Message::Party(_)
-                | Message::Guild(_)
-                | Message::Friends(_)
-                | Message::Invitations(_) => {}
+                Message::Party(party) => self.on_party(party),
+                Message::Guild(guild) => self.on_guild(guild),
+                Message::Friends(friends) => self.on_friends(friends),
+                Message::Invitations(invitations) => self.on_invitations(invitations),
                 Message::Greeting(_) | Message::Welcome(_) => {}
             },
             _ => {}

@@ -129,8 +129,7 @@ impl Session {
         let inbox = Some(chat.heard_inbox).filter(|heard| *heard > 0);
         self.requests.heard_inbox = self.requests.heard_inbox.max(inbox);
         for line in chat.lines {
-            let is_a_players =
-                matches!(line.channel(), Channel::Nearby | Channel::World | Channel::Private);
+            let is_a_players = !matches!(line.channel(), Channel::Npc | Channel::Announcement);
             if !(is_a_players && self.requests.ignores(&line.from)) {
                 let [from, text, to] =
                     [&line.from, &line.text, &line.to].map(|text| printable(text));

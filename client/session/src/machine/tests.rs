@@ -1,6 +1,7 @@
 //! The session in virtual time. Each test plays the gateway and the zones.
 
 mod fighting;
+mod groups;
 
 use std::sync::LazyLock;
 

@@ -2,6 +2,7 @@
 
 mod abilities;
 mod effects;
+pub(crate) mod groups;
 mod others;
 mod prediction;
 mod quests;
@@ -33,6 +34,7 @@ use waystone_proto::{
 use abilities::Abilities;
 use effects::Effects;
 pub use effects::{Flash, Shot};
+pub use groups::{Groups, Invitation, InvitedTo, PartyMember, rank_name};
 pub use others::Other;
 use others::{DELAY_TICKS, ZoneClock};
 use prediction::Prediction;
@@ -120,6 +122,7 @@ pub struct Scene {
     pub trade: Option<Trade>,
     /// As they were when last asked for.
     pub rankings: Option<Rankings>,
+    pub groups: Groups,
     pub(crate) progress: Sheet,
     /// What lies within sight, chests included, with all that is in it.
     pub ground: ObjectTree,
@@ -169,6 +172,7 @@ impl Scene {
             outfit,
             trade: None,
             rankings: None,
+            groups: Groups::default(),
             progress: welcome.journal.unwrap_or_default(),
             ground: ObjectTree::default(),
             stumps: welcome.stumps.into_iter().map(TreeId).collect(),

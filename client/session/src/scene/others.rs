@@ -72,6 +72,8 @@ impl ZoneClock {
 pub struct Other {
     pub kind: UnitKind,
     pub name: String,
+    /// Of a player's guild, or empty.
+    pub tag: Box<str>,
     pub max_health: u32,
     pub level: u32,
     pub weapon: ItemId,
@@ -91,6 +93,7 @@ impl Other {
         Self {
             kind: sighting.kind(),
             name: printable(&sighting.name),
+            tag: printable(&sighting.tag).into(),
             max_health: sighting.health_scale().0,
             level: sighting.level,
             weapon: ItemId(sighting.weapon),

@@ -1,6 +1,6 @@
 //! The chat field's own syntax: slashes, short forms and `/reply`.
 
-use waystone_session::{Ask, BadChatCommand, ChatCommand};
+use waystone_session::{Ask, BadChatCommand, ChatCommand, Group, GroupAsk};
 
 pub(super) const HELP: &str = "/shout to the whole world, /tell NAME, /reply, /who, /trade NAME, /join NAME, /ignore NAME, /unignore NAME. // says a /.";
 
@@ -31,6 +31,18 @@ pub(super) fn parse(line: &str, last_teller: Option<&str>) -> Result<Command, St
                 name => ask(Ask::Trade(name.to_owned())),
             };
         }
+        "p" => {
+            return ask(Ask::Group(Group::Party, GroupAsk::Say(arguments.trim_start().to_owned())));
+        }
+        "g" => {
+            return ask(Ask::Group(Group::Guild, GroupAsk::Say(arguments.trim_start().to_owned())));
+        }
+        "invite" => {
+            return match arguments.trim() {
+                "" => Err("say whom, as in /invite Alice".to_owned()),
+                name => ask(Ask::Group(Group::Party, GroupAsk::Invite(name.to_owned()))),
+            };
+        }
         "s" => "say",
         "y" => "shout",
         "t" | "w" => "tell",
@@ -40,6 +52,10 @@ pub(super) fn parse(line: &str, last_teller: Option<&str>) -> Result<Command, St
         BadChatCommand::UnknownVerb => format!("there is no /{word}; try /help"),
         BadChatCommand::IncompleteTell => format!("{bad}, as in /tell Alice hello"),
         BadChatCommand::IncompleteJoin => format!("{bad}, as in /join Alice"),
+        BadChatCommand::NoName => format!("{bad}, as in /{verb} Alice"),
+        BadChatCommand::BadParty | BadChatCommand::BadGuild => {
+            bad.to_string().replace(&format!("`{verb}`"), &format!("/{verb}"))
+        }
     })
 }
 

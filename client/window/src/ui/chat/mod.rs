@@ -213,7 +213,9 @@ impl Chat {
     fn send(&mut self, line: &str, session: &mut Session) {
         match command::parse(line, self.last_teller.as_deref()) {
             Ok(Command::Chat(ChatCommand::Ask(ask))) => self.last_request = Some(session.ask(ask)),
-            Ok(Command::Help) => self.add(command::HELP.to_owned(), FADED, None),
+            Ok(Command::Help | Command::Chat(ChatCommand::List(_))) => {
+                self.add(command::HELP.to_owned(), FADED, None)
+            }
             Ok(Command::Chat(ChatCommand::ListIgnored)) => {
                 let names = Some(session.ignored().join(", ")).filter(|names| !names.is_empty());
                 self.add(
