@@ -6,12 +6,13 @@ use rand::{RngExt, rngs::SmallRng, seq::IteratorRandom};
 use serde::{Deserialize, Serialize};
 use tokio::time::Instant;
 use waystone_game::{Land, Route, Vec2, content::GatePlan};
-use waystone_proto::Input;
+use waystone_proto::{Input, limits::MAX_PARTY};
 use waystone_session::{Notice, Other, Session};
 
 use crate::{
     chatter::Chatter,
     measure::Recorder,
+    party::{Membership, Orders},
     planner::{Area, PathRequest},
     trader::Trader,
 };
@@ -48,6 +49,14 @@ pub enum Behaviour {
 impl Behaviour {
     pub(crate) fn looks_at_others(self) -> bool {
         !matches!(self, Self::Wander | Self::Crowd | Self::Gates)
+    }
+
+    /// The size of its parties, unless the plan says otherwise.
+    pub fn usual_party(self) -> u32 {
+        match self {
+            Self::Raid => MAX_PARTY as u32,
+            _ => 1,
+        }
     }
 
     pub fn moves_items(self) -> bool {
@@ -127,12 +136,15 @@ pub(crate) struct Brain {
     next_crossing: Instant,
     chatter: Option<Chatter>,
     trader: Option<Trader>,
+    party: Option<Membership>,
+    recorder: Arc<Recorder>,
 }
 
 impl Brain {
     pub(crate) fn new(
         behaviour: Behaviour,
         may_leave_land: bool,
+        party: Option<Membership>,
         recorder: &Arc<Recorder>,
         mut rng: SmallRng,
         now: Instant,
@@ -152,6 +164,8 @@ impl Brain {
             next_crossing,
             chatter,
             trader,
+            party,
+            recorder: recorder.clone(),
         }
     }
 
@@ -161,6 +175,12 @@ impl Brain {
                 if let (Some(trader), Some(scene)) = (&mut self.trader, session.scene()) {
                     trader.answered(*id, result.as_ref().map(drop).map_err(|error| *error), scene);
                 }
+            }
+            Notice::GateShut { .. } => {
+                if let Some((party, scene)) = self.party.as_ref().zip(session.scene()) {
+                    party.head_for(scene.land.name());
+                }
+                self.activity = Activity::Nothing;
             }
             // The bot has reached the gate, but has not crossed yet.
             Notice::Reached if self.activity == Activity::Crossing => {}
@@ -179,6 +199,10 @@ impl Brain {
 
     /// The caller plans any path that this asks for, and passes it to [`Self::follow_route`].
     pub(crate) fn think(&mut self, session: &mut Session, now: Instant) -> Option<PathRequest> {
+        let orders = match &mut self.party {
+            Some(party) => party.think(session, &self.recorder, now.into_std()),
+            None => Orders::Free,
+        };
         let scene =
             session.scene().filter(|scene| session.is_playing() && !scene.body().is_dead())?;
         let (land, position) = (scene.land.clone(), scene.body().position);
@@ -193,12 +217,20 @@ impl Brain {
         if self.activity == Activity::Crossing {
             return None;
         }
+        if let Orders::GoTo(goal) = &orders
+            && let Some(next) = land.content.next_land(land.name(), goal)
+            && session.run_through_gate(next).is_ok()
+        {
+            self.activity = Activity::Crossing;
+            return None;
+        }
+        let may_cross = self.may_leave_land && matches!(orders, Orders::Free);
         match self.behaviour {
-            Behaviour::Gates if now >= self.next_crossing => {
+            Behaviour::Gates if may_cross && now >= self.next_crossing => {
                 self.next_crossing = (self.next_crossing + CROSS_EVERY).max(now);
                 self.cross(session, land.plan.gates.first());
             }
-            Behaviour::Everything if self.may_leave_land && now >= self.next_crossing => {
+            Behaviour::Everything if may_cross && now >= self.next_crossing => {
                 self.next_crossing = now + CROSS_EVERY.mul_f32(self.rng.random_range(1.0..5.0));
                 self.cross(session, land.plan.gates.first());
             }
@@ -209,7 +241,7 @@ impl Brain {
         }
         if self.activity == Activity::Nothing
             && self.behaviour == Behaviour::Mixed
-            && self.may_leave_land
+            && may_cross
             && self.rng.random_bool(GATE_TRIP_SHARE)
         {
             // An on-demand land may have no standby free, which is not a failure.
@@ -238,7 +270,8 @@ impl Brain {
     }
 
     fn cross(&mut self, session: &mut Session, gate: Option<&GatePlan>) {
-        if gate.is_some_and(|gate| session.run_through_gate(&gate.to).is_ok()) {
+        if let Some(gate) = gate.filter(|gate| session.run_through_gate(&gate.to).is_ok()) {
+            self.party.iter().for_each(|party| party.head_for(&gate.to));
             self.activity = Activity::Crossing;
         }
     }

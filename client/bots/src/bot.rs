@@ -17,6 +17,7 @@ use crate::{
     accounts::Accounts,
     behaviour::Brain,
     measure::{BotRecorder, Recorder},
+    party::{Membership, Parties},
     planner::Planner,
     tactician::Tactician,
     target::Target,
@@ -32,6 +33,7 @@ pub(crate) struct Common {
     pub(crate) accounts: Accounts,
     pub(crate) recorder: Arc<Recorder>,
     pub(crate) planner: Planner,
+    pub(crate) parties: Parties,
     /// One for every two cores, which leaves room for planning routes and for a zone alongside.
     pub(crate) event_loops: Vec<EventLoop>,
     pub(crate) login_permits: Semaphore,
@@ -108,14 +110,15 @@ impl Bot {
 
     /// Returns only if the bot is lost, with the reason.
     async fn behave(&self, player: &mut Player) -> String {
-        let Common { plan, target, recorder, planner, .. } = &*self.common;
+        let Common { plan, target, recorder, planner, parties, .. } = &*self.common;
+        let party = parties.join(self.nth, player.account.name());
         let number = plan.shard.unwrap_or(Shard::WHOLE).bot(self.nth);
         let rng = SmallRng::seed_from_u64(plan.seed.rotate_left(32) ^ number);
         if let Some(tactician) = Tactician::new(plan.behaviour, self.nth, rng.clone()) {
-            return self.follow_tactics(player, tactician).await;
+            return self.follow_tactics(player, tactician, party).await;
         }
         let mut brain =
-            Brain::new(plan.behaviour, !target.confines(), recorder, rng, Instant::now());
+            Brain::new(plan.behaviour, !target.confines(), party, recorder, rng, Instant::now());
         let mut think_timer = self.think_timer();
         let mut path_request = player.with(|session| brain.think(session, Instant::now()));
         loop {
@@ -145,7 +148,12 @@ impl Bot {
     }
 
     /// It thinks only on its timer, as a fight is a stream of notices, and only once it has heard them all.
-    async fn follow_tactics(&self, player: &mut Player, mut tactician: Tactician) -> String {
+    async fn follow_tactics(
+        &self,
+        player: &mut Player,
+        mut tactician: Tactician,
+        mut party: Option<Membership>,
+    ) -> String {
         let Common { target, recorder, .. } = &*self.common;
         let obstacle =
             player.with(|session| tactician.obstacle(&session.scene()?.land, target.confines()));
@@ -165,6 +173,9 @@ impl Bot {
                 },
                 _ = think_timer.tick() => player.with(|session| {
                     self.sample_motion(session);
+                    if let Some(party) = &mut party {
+                        party.think(session, recorder, now());
+                    }
                     tactician.think(session, recorder, now());
                 }),
             }

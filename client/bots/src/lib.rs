@@ -10,6 +10,7 @@ mod chatter;
 mod crowd;
 mod ledger;
 mod measure;
+mod party;
 mod plan;
 mod planner;
 mod report;

@@ -28,6 +28,8 @@ pub struct Plan {
     pub land: Option<String>,
     pub zone: Option<String>,
     pub behaviour: Behaviour,
+    /// How many bots make a party. With 1 there are none.
+    pub party: u32,
     pub seed: u64,
     pub accounts: AccountKind,
     /// Bots replaced each second, outside ramps.

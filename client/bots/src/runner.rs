@@ -19,6 +19,7 @@ use crate::{
     accounts::Accounts,
     bot::Common,
     measure::{Meter, Recorder, Tally, Timeline},
+    party::Parties,
     planner::Planner,
     report::{Setup, StageRecord},
     target::Target,
@@ -45,6 +46,7 @@ impl Runner {
         let common = Arc::new(Common {
             accounts: Accounts::new(gateway.clone(), load_test, &plan),
             planner: Planner::new(half_of_the_cores),
+            parties: Parties::new(plan.party),
             event_loops: (0..half_of_the_cores).map(|_| EventLoop::start()).collect(),
             login_permits: Semaphore::new(plan.joining as usize),
             logout_permits: Semaphore::new(plan.joining as usize),
@@ -146,6 +148,7 @@ impl Runner {
             world: target.world.clone(),
             land: target.land.clone(),
             behaviour: plan.behaviour,
+            party: plan.party,
             seed: plan.seed,
             accounts: plan.accounts,
             churn: plan.churn,

@@ -5,6 +5,8 @@ use std::time::Duration;
 use clap::{Args, builder::BoolishValueParser, value_parser};
 use waystone_bots::{AccountKind, Behaviour, Course, MAX_BOTS, Plan, Search, Stage, Threshold};
 
+use waystone_proto::limits::MAX_PARTY;
+
 use super::stages::{self, Step};
 use crate::values::time;
 
@@ -55,6 +57,10 @@ pub(super) struct Load {
     /// mixed, wander, crowd, gates, fight, items, everything, raid, quest or market [default: mixed]
     #[arg(long, env = "WAYSTONE_BEHAVIOUR", alias = "behavior")]
     behaviour: Option<Behaviour>,
+    /// Play in parties of this many, which cross gates together [default: 1, or for a raid 5]
+    #[arg(long, env = "WAYSTONE_PARTY", value_name = "N")]
+    #[arg(value_parser = value_parser!(u32).range(1..=MAX_PARTY as i64))]
+    party: Option<u32>,
     /// Decides where the bots start and go [default: 1]
     #[arg(long, env = "WAYSTONE_SEED", value_name = "N")]
     seed: Option<u64>,
@@ -94,6 +100,7 @@ impl Load {
             land: self.land.or(file.land),
             zone: self.zone.or(file.zone),
             behaviour: self.behaviour.or(file.behaviour),
+            party: self.party.or(file.party),
             seed: self.seed.or(file.seed),
             real_logins: self.real_logins || file.real_logins,
             churn: self.churn.or(file.churn),
@@ -120,6 +127,7 @@ impl Load {
             land: self.land,
             zone: self.zone,
             behaviour,
+            party: self.party.unwrap_or(behaviour.usual_party()),
             seed: self.seed.unwrap_or(1),
             accounts: if self.real_logins { AccountKind::Real } else { AccountKind::Test },
             churn: self.churn.unwrap_or(0.0),

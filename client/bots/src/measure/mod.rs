@@ -16,7 +16,7 @@ mod timeline;
 mod trail;
 
 pub(crate) use meter::Meter;
-pub(crate) use outcomes::{Items, Outcomes, Requests};
+pub(crate) use outcomes::{Items, Outcomes, PartyCounts, Requests};
 pub(crate) use recorder::{BotRecorder, Recorder};
 pub(crate) use samples::Samples;
 pub(crate) use tally::{Chat, Fights, Seen, Tally, Usage, ZoneTally};

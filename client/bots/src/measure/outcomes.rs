@@ -29,6 +29,16 @@ pub(crate) struct Outcomes {
     /// Each side of a trade counts it.
     #[serde(default)]
     pub(crate) sides_of_trades: u64,
+    #[serde(default)]
+    pub(crate) parties: PartyCounts,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub(crate) struct PartyCounts {
+    pub(crate) formed: u64,
+    pub(crate) split: u64,
+    /// Each spell in two layers of one land that has ended, however short.
+    pub(crate) apart: Samples,
 }
 
 /// Moves of items, lines of chat, and anything else that a zone answers.
@@ -121,6 +131,9 @@ impl AddAssign<&Self> for Outcomes {
         self.items += &other.items;
         self.bosses += &other.bosses;
         self.quests_finished += other.quests_finished;
+        self.parties.formed += other.parties.formed;
+        self.parties.split += other.parties.split;
+        self.parties.apart += &other.parties.apart;
         self.sides_of_trades += other.sides_of_trades;
         self.requests.done += other.requests.done;
         self.requests.refused += other.requests.refused;

@@ -33,6 +33,7 @@ pub(super) struct Figures {
     pub(super) items: Items,
     pub(super) quests: Quests,
     pub(super) trades: Trades,
+    pub(super) parties: Parties,
     pub(super) requests: Requests,
     pub(super) answer_ms: Spread,
     pub(super) chat: Chat,
@@ -90,6 +91,13 @@ pub(super) struct Quests {
 #[derive(Debug, Clone, Copy, Serialize)]
 pub(super) struct Trades {
     pub(super) done: u64,
+}
+
+#[derive(Debug, Clone, Copy, Serialize)]
+pub(super) struct Parties {
+    pub(super) formed: u64,
+    pub(super) split: u64,
+    pub(super) apart_ms: Spread,
 }
 
 #[derive(Debug, Serialize)]
@@ -191,6 +199,11 @@ impl Figures {
             items: outcomes.items.clone(),
             quests: Quests { finished: outcomes.quests_finished },
             trades: Trades { done: outcomes.sides_of_trades.div_ceil(2) },
+            parties: Parties {
+                formed: outcomes.parties.formed,
+                split: outcomes.parties.split,
+                apart_ms: (&outcomes.parties.apart).into(),
+            },
             requests: outcomes.requests.clone(),
             answer_ms: (&tally.answers).into(),
             chat: tally.chat,

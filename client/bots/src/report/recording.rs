@@ -34,6 +34,8 @@ pub(crate) struct Setup {
     pub(crate) world: String,
     pub(crate) land: Option<String>,
     pub(crate) behaviour: Behaviour,
+    #[serde(default)]
+    pub(crate) party: u32,
     pub(crate) seed: u64,
     pub(crate) accounts: AccountKind,
     pub(crate) churn: f64,
@@ -117,6 +119,7 @@ impl Recording {
             (of(self) != of(other), "number of shards"),
             (ours.stages != theirs.stages, "count or stages"),
             (ours.behaviour != theirs.behaviour, "behaviour"),
+            (ours.party.max(1) != theirs.party.max(1), "size of party"),
             (ours.seed != theirs.seed, "seed"),
             (!(is_same_place && is_same_load), "world, land, churn or kind of account"),
         ];

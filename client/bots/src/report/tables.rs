@@ -4,7 +4,9 @@ use std::fmt;
 
 use super::{
     Found, Report, Trial,
-    figures::{Bosses, Bots, Figures, Generator, OutOfPlay, Received, Spread, ZoneFigures},
+    figures::{
+        Bosses, Bots, Figures, Generator, OutOfPlay, Parties, Received, Spread, ZoneFigures,
+    },
 };
 use crate::{
     Behaviour,
@@ -65,6 +67,7 @@ impl Report {
                 "bosses",
                 (self.behaviour == Behaviour::Raid).then(|| self.figures.bosses.to_string()),
             ),
+            ("parties", (self.party > 1).then(|| self.figures.parties.to_string())),
             ("quests", (quests.finished > 0).then(|| format!("{} finished", quests.finished))),
             ("trades", (trades.done > 0).then(|| format!("{} done", trades.done))),
             ("items", (moves + lost_races + refused + ledger_faults > 0).then_some(items)),
@@ -201,6 +204,17 @@ impl fmt::Display for Bosses {
         if kill_ms.samples > 0 {
             let [p50, max] = [kill_ms.p50, kill_ms.max].map(|ms| ms / 1000.0);
             write!(f, "; a kill took p50 {p50:.0} s, max {max:.0} s")?;
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Display for Parties {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { formed, split, apart_ms } = self;
+        write!(f, "{formed} formed, {split} split")?;
+        if apart_ms.samples > 0 {
+            write!(f, "; in two layers {} times, for {apart_ms}", apart_ms.samples)?;
         }
         Ok(())
     }

@@ -62,6 +62,20 @@ fn shards_that_are_missing_repeated_foreign_or_not_together_never_pass() {
 }
 
 #[test]
+fn a_run_in_parties_fails_if_none_formed_or_one_was_split() {
+    let missed = |formed, split| {
+        let mut tally = hold(10, 1);
+        (tally.outcomes.parties.formed, tally.outcomes.parties.split) = (formed, split);
+        let mut recording = Recording::of_one_hold(10, tally);
+        recording.setup.party = 5;
+        Report::new(recording).missed
+    };
+    assert_eq!(missed(2, 0), [""; 0]);
+    assert_eq!(missed(0, 0), ["no party was formed"]);
+    assert_eq!(missed(2, 3), ["3 times, a party was split between layers"]);
+}
+
+#[test]
 fn shards_may_spell_their_land_in_any_case() {
     let in_land = |number, land: &str| {
         let mut recording = shard(number, hold(50, 1), 0);

@@ -31,7 +31,7 @@ impl Report {
     }
 
     fn faults(&self, finished: bool) -> Vec<String> {
-        let Figures { out_of_play, handoff, .. } = &self.figures;
+        let Figures { out_of_play, handoff, parties, .. } = &self.figures;
         let Bots { requested, peak, lost, moving, .. } = self.figures.bots;
         let Items { moves, ledger_faults, .. } = self.figures.items;
         let is_silent = self.figures.received.snapshots.samples == 0;
@@ -49,6 +49,11 @@ impl Report {
             (is_silent, "no snapshots came during the hold".to_owned()),
             (stood_about, format!("only {:.0}% of the bots were moving", moving * 100.0)),
             (is_shut_in, "no trip went through".to_owned()),
+            (self.party > 1 && peak > 1 && parties.formed == 0, "no party was formed".to_owned()),
+            (
+                parties.split > 0,
+                format!("{} times, a party was split between layers", parties.split),
+            ),
             (self.behaviour.moves_items() && moves == 0, "no item was moved".to_owned()),
             (
                 ledger_faults > 0,
