@@ -56,6 +56,9 @@ pub struct ZoneRow {
     pub state: String,
     pub players: u32,
     pub capacity: u32,
+    /// Of a dungeon: the copies that it keeps, and how many of those have players.
+    pub copies: u32,
+    pub busy_copies: u32,
     pub address: String,
     pub metrics: String,
     pub host: String,
@@ -127,6 +130,8 @@ impl Admin {
                 state: status.map_or("unreachable".to_owned(), |_| listing.state.to_string()),
                 players: status.map_or(0, |status| status.players),
                 capacity: status.map_or(0, |status| status.capacity),
+                copies: status.map_or(0, |status| status.copies),
+                busy_copies: status.map_or(0, |status| status.busy_copies),
                 address: listing.address,
                 metrics: host_and_port(&listing.internal_host, listing.metrics_port),
                 host: listing.host,

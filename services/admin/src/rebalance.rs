@@ -1,13 +1,20 @@
 //! Evening out a land's layers by live moves.
 
-use std::{collections::BTreeSet, time::Duration};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, BTreeSet},
+    time::Duration,
+};
 
 use futures_util::future::{join_all, try_join_all};
 use serde::Serialize;
 use tokio::time::sleep;
 use waystone_directory::Peer;
 use waystone_proto::limits::BETWEEN_MOVES;
-use waystone_proto::{CharacterId, same_name, v1::order_request::Order};
+use waystone_proto::{
+    CharacterId, same_name,
+    v1::{PlayerSummary, order_request::Order},
+};
 
 use crate::{Admin, AdminError};
 
@@ -58,57 +65,105 @@ impl Admin {
     }
 }
 
+/// Those who move together: an order to one member of a party moves all that are in its layer.
+type Company = Vec<CharacterId>;
+
+struct Load {
+    players: u32,
+    capacity: u32,
+    /// Those that may be asked to move, the smallest last.
+    companies: Vec<Company>,
+}
+
 async fn even_out(layers: &[Peer]) -> Result<usize, AdminError> {
     let (mut moved, mut asked) = (0, BTreeSet::new());
     for _ in 0..MAX_ROUNDS {
-        let loads = try_join_all(layers.iter().map(Peer::status)).await?;
-        let mut players = try_join_all(layers.iter().map(Peer::players)).await?;
-        let mut orders = Vec::new();
-        for (from, to) in plan(loads.iter().map(|load| (load.players, load.capacity)).collect()) {
-            let unasked = std::iter::from_fn(|| players[from].pop())
-                .find(|player| asked.insert(player.character));
-            let (pause, order) = (
-                BETWEEN_MOVES * orders.len() as u32,
-                Order::ChangeLayer(layers[to].listing.zone_address()),
-            );
-            orders.extend(unasked.map(|player| async move {
+        let statuses = try_join_all(layers.iter().map(Peer::status)).await?;
+        let players = try_join_all(layers.iter().map(Peer::players)).await?;
+        let loads = statuses.iter().zip(players).map(|(status, players)| {
+            let mut companies = companies(&players);
+            companies.retain(|company| !company.iter().any(|member| asked.contains(member)));
+            Load { players: status.players, capacity: status.capacity, companies }
+        });
+        let (mut orders, mut pause) = (Vec::new(), Duration::ZERO);
+        for (company, from, to) in plan(loads.collect()) {
+            let (order, size) =
+                (Order::ChangeLayer(layers[to].listing.zone_address()), company.len());
+            asked.extend(company.iter().copied());
+            orders.push(async move {
                 sleep(pause).await;
-                layers[from].order(CharacterId(player.character), order).await
-            }));
+                if let Ok(Ok(())) = layers[from].order(company[0], order).await { size } else { 0 }
+            });
+            pause += BETWEEN_MOVES * size as u32;
         }
         if orders.is_empty() {
             break;
         }
-        moved +=
-            join_all(orders).await.iter().filter(|result| matches!(result, Ok(Ok(())))).count();
+        moved += join_all(orders).await.iter().sum::<usize>();
         sleep(TIME_TO_ARRIVE).await;
     }
     Ok(moved)
 }
 
-/// Given each layer's players and capacity, returns the fewest moves, as (from, to) indices.
-fn plan(mut layers: Vec<(u32, u32)>) -> Vec<(usize, usize)> {
+fn companies(players: &[PlayerSummary]) -> Vec<Company> {
+    let (mut alone, mut parties) = (Vec::new(), BTreeMap::<_, Company>::new());
+    for player in players {
+        match player.party {
+            0 => alone.push(vec![CharacterId(player.character)]),
+            party => parties.entry(party).or_default().push(CharacterId(player.character)),
+        }
+    }
+    alone.extend(parties.into_values());
+    alone.sort_by_key(|company| Reverse(company.len()));
+    alone
+}
+
+/// Who moves, from which layer and to which. Each move leaves the two more even than they were.
+fn plan(mut layers: Vec<Load>) -> Vec<(Company, usize, usize)> {
     let next = || {
-        let from = (0..layers.len()).max_by_key(|i| layers[*i].0)?;
-        let to = (0..layers.len())
-            .filter(|i| layers[*i].0 < layers[*i].1)
-            .min_by_key(|i| layers[*i].0)?;
-        (layers[from].0 > layers[to].0 + 1).then(|| {
-            layers[from].0 -= 1;
-            layers[to].0 += 1;
-            (from, to)
-        })
+        let moves = layers.iter().enumerate().filter_map(|(from, source)| {
+            let size = source.companies.last()?.len() as u32;
+            let roomy =
+                layers.iter().enumerate().filter(|(_, it)| it.players + size <= it.capacity);
+            let (to, emptiest) = roomy.min_by_key(|(_, it)| it.players)?;
+            (source.players > emptiest.players + size).then_some((from, to, size))
+        });
+        let (from, to, size) = moves.max_by_key(|(from, ..)| layers[*from].players)?;
+        layers[from].players -= size;
+        layers[to].players += size;
+        Some((layers[from].companies.pop()?, from, to))
     };
     std::iter::from_fn(next).collect()
 }
 
 #[cfg(test)]
 mod tests {
-    use super::plan;
+    use super::*;
+
+    /// Each layer has its players' parties and its capacity. Gives (how many, from, to).
+    fn moves(layers: &[(&[i64], u32)]) -> Vec<(usize, usize, usize)> {
+        let load = |&(parties, capacity): &(&[i64], u32)| {
+            let player = |&party| PlayerSummary { party, ..PlayerSummary::default() };
+            let players: Vec<_> = parties.iter().map(player).collect();
+            Load { players: players.len() as u32, capacity, companies: companies(&players) }
+        };
+        let planned = plan(layers.iter().map(load).collect());
+        planned.into_iter().map(|(company, from, to)| (company.len(), from, to)).collect()
+    }
 
     #[test]
     fn layers_end_within_one_of_each_other_or_full() {
-        assert_eq!(plan(vec![(3, 9), (2, 9)]), []);
-        assert_eq!(plan(vec![(7, 9), (0, 1), (0, 9)]), [(0, 1), (0, 2), (0, 2), (0, 2)]);
+        assert_eq!(moves(&[(&[0; 3], 9), (&[0; 2], 9)]), []);
+        assert_eq!(
+            moves(&[(&[0; 7], 9), (&[], 1), (&[], 9)]),
+            [(1, 0, 1), (1, 0, 2), (1, 0, 2), (1, 0, 2)]
+        );
+    }
+
+    #[test]
+    fn a_party_moves_whole_and_only_where_it_fits_and_that_helps() {
+        assert_eq!(moves(&[(&[7; 5], 9), (&[], 9)]), []);
+        assert_eq!(moves(&[(&[7, 0, 7, 7], 9), (&[], 9)]), [(1, 0, 1)]);
+        assert_eq!(moves(&[(&[7, 8, 7, 8, 7, 8], 9), (&[], 2), (&[0], 9)]), [(3, 0, 2)]);
     }
 }
