@@ -27,10 +27,10 @@ pub struct Directions<'a> {
 }
 
 impl Spot<'_> {
-    /// The spot itself, or the gate in `land` that leads towards it.
+    /// The spot itself, or the gate or lever in `land` that leads towards it.
     pub fn waypoint(&self, land: &Land) -> Option<Vec2> {
         if self.land == land.name() {
-            return Some(self.at);
+            return Some(land.first_stop_for(self.at));
         }
         Some(land.gate_to(land.content.next_land(land.name(), self.land)?)?.at)
     }

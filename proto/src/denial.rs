@@ -118,6 +118,10 @@ impl fmt::Display for Denial {
             Self::YouIgnoreThem => "you are ignoring them",
             Self::LowestRank => "they have the lowest rank already",
             Self::OnTheMove => "that character is on the move",
+            Self::LeverGuarded => "the lever will not move while its guardian lives",
+            Self::AlreadyPulled => "that lever has been pulled already",
+            Self::NoSuchLever => "there is no such lever here",
+            Self::OutOfSight => "there is a wall in the way",
             Self::UnknownRequest => "this server does not know that request",
         })
     }

@@ -32,6 +32,7 @@ pub(crate) const HELP: &[(&str, &str)] = &[
     ("bar SLOT SKILL", "put it in one of your bar's slots, from 1 to 6"),
     ("dodge [X Z]", "leap 4 m backwards, or towards that spot"),
     ("chop", "run to the nearest tree and fell it for wood"),
+    ("pull [DOOR]", "in a dungeon, run to the nearest lever, or that door's, and pull it"),
     ("bag", "what you carry"),
     ("take ID [COUNT]", "pick it up, or take it out of a container; a name will do for an ID"),
     ("drop ID [COUNT]", "lay it on the ground"),
@@ -128,6 +129,8 @@ pub(crate) enum Command {
     Bar(usize, String),
     Dodge(Option<Vec2>),
     Chop,
+    /// Empty for the nearest.
+    Pull(String),
     Bag,
     /// Objects are named by id or by name.
     Take(String, Option<u32>),
@@ -192,6 +195,7 @@ impl Command {
             ("dodge", []) => Self::Dodge(None),
             ("dodge", [x, z]) => Self::Dodge(Some(spot(x, z)?)),
             ("chop", []) => Self::Chop,
+            ("pull", door) => Self::Pull(door.join(" ")),
             ("bag", []) => Self::Bag,
             ("take", words @ [_, ..]) => {
                 let (object, count) = counted(words);

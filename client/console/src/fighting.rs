@@ -134,7 +134,7 @@ pub(crate) fn skills(scene: &Scene) -> Report {
 pub(crate) fn find_unit(scene: &Scene, typed: &str) -> Result<UnitId, String> {
     let rank = |other: &&Other| (other.health() == 0, scene.gap_to(other).max(0.0).to_bits());
     let named = scene.others().filter(|other| same_name(&other.name, typed)).min_by_key(rank);
-    let numbered = || scene.other(UnitId(typed.parse().ok()?));
+    let numbered = || scene.other(UnitId(typed.parse().ok()?)).filter(|it| !it.is_hidden);
     let found = named.or_else(numbered).map(|other| other.state().id);
     found.ok_or_else(|| format!("nobody in sight has the name or id {typed:?}"))
 }
@@ -180,6 +180,7 @@ pub(crate) fn event(news: &Combat) -> (&'static str, Report) {
         }
         Combat::GaveUp(monster) => ("gave_up", json!({ "name": monster })),
         Combat::TooFar(monster) => ("too_far", json!({ "name": monster })),
+        Combat::DoorOpened(door) => ("door", json!({ "name": door })),
         Combat::Experience(gain) => ("xp", json!({ "amount": gain })),
         Combat::Gold(change) => ("gold", json!({ "amount": change })),
         Combat::Loot { object, name } | Combat::Received { object, name } => (

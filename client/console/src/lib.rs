@@ -1,6 +1,7 @@
 //! The game as text: for people without a GPU or who play by screen reader, and for scripts.
 
 mod command;
+mod dungeon;
 mod economy;
 mod fighting;
 mod groups;
@@ -92,6 +93,7 @@ impl Console {
             Command::Bar(slot, skill) => self.set_bar(slot, &skill).await,
             Command::Dodge(towards) => self.dodge(towards).await,
             Command::Chop => self.chop().await,
+            Command::Pull(door) => self.pull(&door).await,
             Command::Bag => self.view(things::bag),
             Command::Take(object, count) => self.take(&object, count).await,
             Command::Drop(object, count) => {

@@ -5,6 +5,7 @@ use waystone_game::{Vec2, content::GatePlan, explored};
 use waystone_session::Scene;
 
 use crate::{
+    dungeon,
     output::Report,
     views::{bearing, rounded},
 };
@@ -12,6 +13,9 @@ use crate::{
 pub(crate) fn map(scene: &Scene) -> Report {
     let (land, progress, mut lines) = (&*scene.land, scene.progress(), Vec::new());
     let (mut landmarks, mut camps) = (Vec::new(), Vec::new());
+    let (drawing, plan) = dungeon::plan(scene).unzip();
+    lines.extend(drawing);
+    let doors = dungeon::doors(scene, &mut lines, |_| true);
     let gates: Vec<_> = land
         .plan
         .gates
@@ -41,6 +45,7 @@ pub(crate) fn map(scene: &Scene) -> Report {
     let fields = json!({
         "land": land.name(), "gates": gates, "landmarks": landmarks, "camps": camps,
         "waystones": waystones,
+        "doors": doors, "plan": plan,
     });
     Report::new(lines.join("\n"), fields)
 }

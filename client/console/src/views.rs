@@ -15,7 +15,9 @@ use waystone_proto::{
 };
 use waystone_session::{Condition, Notice, Other, Scene, printable};
 
-use crate::{command::HELP, fighting, groups, map, output::Report, quests, talking, things};
+use crate::{
+    command::HELP, dungeon, fighting, groups, map, output::Report, quests, talking, things,
+};
 
 pub(crate) fn help() -> Report {
     let lines: Vec<_> = HELP.iter().map(|(usage, what)| format!("{usage}: {what}")).collect();
@@ -118,7 +120,7 @@ pub(crate) fn look(scene: &Scene) -> Report {
         lines.push(format!("{what}, {} m round a spot {}.", area.radius, bearing(area.at)));
     }
     let mut lairs = Vec::new();
-    for lair in scene.land.spawns().iter().filter(|spawn| spawn.creature.boss.is_some()) {
+    for lair in scene.lairs() {
         let (name, at) = (&lair.creature.name, lair.home);
         let reward_in = scene.daily_reward_in(name, Instant::now()).as_secs();
         lines.push(format!("The lair of the {name}: {}.", bearing(at)));
@@ -131,6 +133,8 @@ pub(crate) fn look(scene: &Scene) -> Report {
         lines.push(line);
         gates.push(fields);
     }
+    let in_sight = |at: Vec2| at.distance(here) <= scene.land.content.rules.sight && scene.sees(at);
+    let doors = dungeon::doors(scene, &mut lines, in_sight);
     for other in &others {
         let at = scene.position_of(other);
         lines.push(format!("{}: {}.", describe(scene, other), bearing(at)));
@@ -159,7 +163,7 @@ pub(crate) fn look(scene: &Scene) -> Report {
         lines.join("\n"),
         json!({
             "units": units, "objects": objects, "hazards": hazards, "gates": gates,
-            "warnings": warnings, "patches": patches, "lairs": lairs, "nodes": nodes,
+            "warnings": warnings, "patches": patches, "lairs": lairs, "nodes": nodes, "doors": doors,
         }),
     )
 }

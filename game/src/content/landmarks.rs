@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::Vec2;
 use waystone_proto::{content as schema, same_name};
 
-use super::{Creature, Loot, Npc, check::At, lands::Known};
+use super::{Creature, Loot, Npc, check::At, dungeons, lands::Known};
 
 pub(crate) const MAX_LANDMARKS: usize = 32;
 const MAX_AT_ONE: usize = 4;
@@ -21,6 +21,8 @@ pub struct LandmarkPlan {
     pub is_fixed: bool,
     pub model: Option<String>,
     pub has_waystone: bool,
+    /// The dungeon whose gate stands here.
+    pub leads_to: Option<String>,
     pub npcs: Vec<Arc<Npc>>,
     /// One for each that stands there.
     pub guards: Vec<Arc<Creature>>,
@@ -38,7 +40,7 @@ pub struct NodePlan {
 
 impl LandmarkPlan {
     pub fn is_safe(&self) -> bool {
-        self.has_waystone || !self.npcs.is_empty()
+        self.has_waystone || !self.npcs.is_empty() || self.leads_to.is_some()
     }
 }
 
@@ -61,10 +63,13 @@ pub(super) fn check(
             is_fixed: is_open(wish),
             model: (!raw.model.is_empty()).then(|| at.asset("model", &raw.model, "tower")),
             has_waystone: raw.waystone,
+            leads_to: dungeons::behind(&raw.name, known.lands).map(|land| land.name.clone()),
             npcs: npcs.filter_map(|(at, name)| known.npc(&at, name)).collect(),
             guards: guards.flat_map(|(at, raw)| check_guard(raw, known, &at)).collect(),
         };
-        if !raw.guard.is_empty() && (plan.is_safe() || plan.is_fixed) {
+        if !raw.guard.is_empty() && plan.leads_to.is_some() {
+            at.flaw("guard", "guards cannot stand by a dungeon's entrance");
+        } else if !raw.guard.is_empty() && (plan.is_safe() || plan.is_fixed) {
             at.flaw(
                 "guard",
                 "guards cannot stand by a waystone or an NPC, or in a clearing or yard",

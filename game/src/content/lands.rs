@@ -3,7 +3,10 @@ use std::{ops::RangeInclusive, sync::Arc};
 use glam::Vec2;
 use waystone_proto::{content as schema, same_name};
 
-use super::{Bestiary, Creature, Furnishings, Items, Look, Npc, check::At, furnishings, landmarks};
+use super::{
+    Bestiary, Creature, DungeonPlan, Furnishings, Items, Look, Npc, check::At, dungeons,
+    furnishings, landmarks,
+};
 
 const MAX_WORLDS: usize = 256;
 const MAX_LANDS: usize = 256;
@@ -25,19 +28,22 @@ pub struct LandPlan {
     pub wading_depth: f32,
     pub peak_height: f32,
     pub tree_cover: f32,
+    /// Only a built land has those that stand at its landmarks.
     pub gates: Vec<GatePlan>,
     pub population: Population,
     pub on_demand: bool,
     pub marsh: f32,
     pub furnishings: Furnishings,
+    pub dungeon: Option<DungeonPlan>,
 }
 
-/// The entries of the other files, which a land may refer to.
+/// What a land may refer to.
 pub(super) struct Known<'a> {
     pub(super) looks: &'a [Look],
     pub(super) items: &'a Items,
     pub(super) bestiary: &'a Bestiary,
     pub(super) npcs: &'a [Arc<Npc>],
+    pub(super) lands: &'a [schema::Land],
 }
 
 impl Known<'_> {
@@ -57,7 +63,15 @@ impl LandPlan {
         let camped = population.camp_distances().flat_map(|distance| population.camp_at(distance));
         let placed = camped.chain(lairs.iter().map(|(_, monster)| monster));
         let guards = self.furnishings.landmarks.iter().flat_map(|landmark| &landmark.guards);
-        first_monster.iter().chain(placed).chain(guards)
+        let packs = self.dungeon.iter().flat_map(|dungeon| dungeon.packs.iter());
+        let in_packs = packs.flat_map(|pack| &pack.members).map(|(monster, _)| monster);
+        first_monster.iter().chain(placed).chain(guards).chain(in_packs)
+    }
+
+    /// The lands that its gates lead to, its dungeons among them.
+    pub fn neighbours(&self) -> impl Iterator<Item = &str> {
+        let dungeons = self.furnishings.landmarks.iter().filter_map(|it| it.leads_to.as_deref());
+        self.gates.iter().map(|gate| gate.to.as_str()).chain(dungeons)
     }
 
     /// From that of the monsters by its middle, who are met first, to the highest but a boss's.
@@ -109,8 +123,10 @@ pub struct GatePlan {
     pub at: Vec2,
     /// The land that it leads to, as that land spells its name.
     pub to: String,
-    /// The middle of the gate on the other side.
+    /// The middle of the gate on the other side. A doorway puts travellers just there.
     pub exit: Vec2,
+    /// A dungeon's gates are doorways, which face this way and have no stones.
+    pub doorway: Option<Vec2>,
 }
 
 pub(super) fn check_worlds(raw: schema::Worlds, at: &At<'_>) -> Vec<schema::World> {
@@ -120,19 +136,23 @@ pub(super) fn check_worlds(raw: schema::Worlds, at: &At<'_>) -> Vec<schema::Worl
     raw.world
 }
 
-pub(super) fn check(raw: &schema::Lands, known: &Known<'_>, at: &At<'_>) -> Vec<LandPlan> {
-    if raw.land.is_empty() {
+pub(super) fn check(known: &Known<'_>, at: &At<'_>) -> Vec<LandPlan> {
+    if known.lands.is_empty() {
         at.refuse("there must be at least one land");
     }
-    landmarks::check_names(&raw.land, at);
+    landmarks::check_names(known.lands, at);
     let mut lands: Vec<LandPlan> = Vec::new();
-    for (at, land) in at.each("land", &raw.land, MAX_LANDS) {
+    for (at, land) in at.each("land", known.lands, MAX_LANDS) {
         let look = known.looks.iter().find(|look| same_name(&look.name, &land.look));
         if look.is_none() {
             at.against("looks")
                 .flaw("look", format!("looks.txtpb has no look called {:?}", land.look));
         }
-        let gates = check_gates(land, &raw.land, &at);
+        let (dungeon, way_out) = dungeons::check(land, known, &at).unzip();
+        // All else that a dungeon has is refused already.
+        let bare = schema::Land { name: land.name.clone(), ..Default::default() };
+        let land = if land.dungeon.is_some() { &bare } else { land };
+        let gates = way_out.map_or_else(|| check_gates(land, known.lands, &at), |gate| vec![gate]);
         lands.push(LandPlan {
             name: at.name(&land.name, lands.iter().map(|land| &land.name)),
             seed: land.seed,
@@ -145,6 +165,7 @@ pub(super) fn check(raw: &schema::Lands, known: &Known<'_>, at: &At<'_>) -> Vec<
             marsh: at.within("marsh", land.marsh, 0.0..=1.0),
             furnishings: furnishings::check(land, &gates, known, &at),
             gates,
+            dungeon,
         });
     }
     lands
@@ -165,7 +186,7 @@ fn check_gates(land: &schema::Land, lands: &[schema::Land], at: &At<'_>) -> Vec<
             Ok((to, _)) if gates.iter().any(|other| other.to == to) => {
                 at.flaw("to", format!("{} already has a gate to {to}", land.name));
             }
-            Ok((to, exit)) => gates.push(GatePlan { at: middle, to, exit }),
+            Ok((to, exit)) => gates.push(GatePlan { at: middle, to, exit, doorway: None }),
             Err(cause) => at.flaw("to", cause),
         }
     }
@@ -182,6 +203,9 @@ fn far_side(
     }
     let other = lands.iter().find(|other| same_name(&other.name, &gate.to));
     let other = other.ok_or_else(|| format!("there is no land called {:?}", gate.to))?;
+    if other.dungeon.is_some() {
+        return Err(format!("{} is a dungeon, whose gate stands at its entrance", other.name));
+    }
     let back = other.gate.iter().find(|back| same_name(&back.to, &land.name));
     let back = back.ok_or_else(|| format!("{} has no gate back to {}", other.name, land.name))?;
     Ok((other.name.clone(), Vec2::new(back.x, back.z)))

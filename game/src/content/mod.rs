@@ -1,8 +1,10 @@
 //! Content: the files that a designer edits, checked and turned into types that can be trusted.
 
 mod check;
+mod dungeons;
 mod effects;
 mod files;
+mod floor;
 mod furnishings;
 mod gear;
 mod items;
@@ -32,8 +34,11 @@ use waystone_proto::{
 };
 
 use check::{At, Flaws};
+pub use dungeons::{Door, DungeonPlan, DungeonProp, Light, Pack};
+pub(crate) use dungeons::{ENTRANCE_M, outside};
 pub use effects::{Effect, EffectId};
 pub use files::{FILES, File};
+pub use floor::{Face, Floor, TILE_M, Tile};
 pub use furnishings::{ChestPlan, FortPlan, Furnishings};
 pub use gear::{Gear, Rarity, Slot};
 pub use items::{Item, ItemLook, Items, Loot, Potion};
@@ -109,10 +114,17 @@ impl Content {
             Skills::check(&raw.skills.unwrap_or_default(), &monsters.monster, &file("skills"));
         let bestiary = Bestiary::check(&monsters, &items, &skills, &file("monsters"));
         let npcs = npcs::check(&raw.npcs.unwrap_or_default(), &items, &file("npcs"));
-        let known = lands::Known { looks: &looks, items: &items, bestiary: &bestiary, npcs: &npcs };
+        let lands = raw.lands.unwrap_or_default().land;
+        let known = lands::Known {
+            looks: &looks,
+            items: &items,
+            bestiary: &bestiary,
+            npcs: &npcs,
+            lands: &lands,
+        };
         let mut content = Self {
             worlds: lands::check_worlds(raw.worlds.unwrap_or_default(), &file("worlds")),
-            lands: lands::check(&raw.lands.unwrap_or_default(), &known, &file("lands")),
+            lands: lands::check(&known, &file("lands")),
             rules,
             items,
             skills,
@@ -206,10 +218,7 @@ impl Content {
     /// The next land on the shortest way by gates from one land to another.
     pub fn next_land(&self, from: &str, to: &str) -> Option<&str> {
         let (from, to) = (self.land(from).ok()?, self.land(to).ok()?);
-        let onward = |name: &&str| {
-            let gates = self.land(name).map_or(&[][..], |land| &land.gates);
-            gates.iter().map(|gate| gate.to.as_str())
-        };
+        let onward = |name: &&str| self.land(name).into_iter().flat_map(LandPlan::neighbours);
         let way = pathfinding::prelude::bfs(&from.name.as_str(), onward, |name| *name == to.name)?;
         way.get(1).copied()
     }

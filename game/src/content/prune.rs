@@ -51,14 +51,16 @@ pub(super) fn prune(content: &mut schema::Content, is_built_in: impl Fn(&str) ->
     }
 }
 
-/// Drops each built-in quest, recipe, ware, node and resident of a landmark that has a flaw. False if
-/// there was none. Others may have relied on them, so the content must then be checked again.
+/// Drops each built-in quest, recipe, ware, node, dungeon and resident of a landmark that has a flaw.
+/// False if there was none. Others may have relied on them, so the content must then be checked again.
 pub(super) fn drop_flawed(
     content: &mut schema::Content,
     flaws: &[Flaw],
     is_built_in: impl Fn(&str) -> bool,
 ) -> bool {
+    let lands = &mut content.lands.get_or_insert_default().land;
     let depth = |flaw: &Flaw| match (flaw.file, &flaw.path[..]) {
+        ("lands", [(_, land), ..]) if lands[*land].dungeon.is_some() => Some(1),
         ("quests" | "recipes", [_, ..]) => Some(1),
         ("npcs", [_, ("ware", _), ..]) | ("lands", [_, ("nodes", _), ..]) => Some(2),
         ("lands", [_, ("landmark", _), ("npc" | "guard", _), ..]) => Some(3),
@@ -69,11 +71,11 @@ pub(super) fn drop_flawed(
     let quests = &mut content.quests.get_or_insert_default().quest;
     let recipes = &mut content.recipes.get_or_insert_default().recipe;
     let npcs = &mut content.npcs.get_or_insert_default().npc;
-    let lands = &mut content.lands.get_or_insert_default().land;
     // The last first, so that the places of the others hold.
     for path in paths.iter().rev() {
         match **path {
             [("quest", quest)] => drop(quests.remove(quest)),
+            [("land", dungeon)] => drop(lands.remove(dungeon)),
             [(_, recipe)] => drop(recipes.remove(recipe)),
             [(_, npc), ("ware", ware)] => drop(npcs[npc].ware.remove(ware)),
             [(_, land), (_, nodes)] => drop(lands[land].nodes.remove(nodes)),

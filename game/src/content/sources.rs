@@ -44,12 +44,15 @@ impl LandPlan {
 }
 
 impl Content {
-    /// Those that can be walked to from `land`, which is the first. The nearest come next.
+    /// Those that can be walked to from `land`, which is the first. The nearest come next, but
+    /// dungeons come last, as nobody should be sent into one alone.
     pub fn lands_from(&self, land: &str) -> Vec<&LandPlan> {
         let index = |name: &str| self.lands.iter().position(|land| same_name(&land.name, name));
-        let onward = |at: &usize| self.lands[*at].gates.iter().filter_map(|gate| index(&gate.to));
+        let onward = |at: &usize| self.lands[*at].neighbours().filter_map(index);
         let reached = index(land).into_iter().flat_map(|start| bfs_reach(start, onward));
-        reached.map(|at| &self.lands[at]).collect()
+        let mut lands: Vec<_> = reached.map(|at| &self.lands[at]).collect();
+        lands.sort_by_key(|it| it.dungeon.is_some() && !same_name(&it.name, land));
+        lands
     }
 
     pub fn landmarks(&self) -> impl Iterator<Item = (&LandPlan, &Arc<LandmarkPlan>)> {

@@ -3,6 +3,7 @@ use proptest::prelude::*;
 use super::*;
 
 mod blame;
+mod dungeons;
 mod fighting;
 mod quests;
 mod tales;
@@ -85,7 +86,7 @@ fn every_fault_in_a_file_is_named_at_once_with_its_line() {
         &[
             "lands.txtpb:4: there is no field \"colour\" here; the fields are name, seed, look, wading_depth, \
              peak_height, tree_cover, gate, first_monster, camps, camp_monster, scatter, sea_hazard, \
-             on_demand, marsh, fort, chest, npc, lair, landmark, nodes, prop",
+             on_demand, marsh, fort, chest, npc, lair, landmark, nodes, prop, dungeon",
             "lands.txtpb:5: expected a number, but found '\"tall\"'",
             "lands.txtpb:6: tree_cover must be from 0 to 1, not 7",
             "lands.txtpb:7: there is no land called \"Nowhere\"",

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use glam::Vec2;
 use waystone_proto::{Yaw, name_key};
 
-use super::{Land, Spawn, spawns::LAIR_CLEARANCE_M};
+use super::{CELL_M, Land, Spawn, spawns::LAIR_CLEARANCE_M};
 use crate::{
-    content::{FortPlan, LandmarkPlan, Npc, Population},
+    content::{FortPlan, GatePlan, LandmarkPlan, Npc, Population},
     heading,
 };
 
@@ -44,6 +44,12 @@ impl Landmark {
     pub(super) fn npcs(&self) -> impl Iterator<Item = (Vec2, Arc<Npc>)> {
         let spots = [0.0, 2.0, 4.0, -2.0].map(|aside| self.in_front(4.0, aside));
         spots.into_iter().zip(self.plan.npcs.iter().cloned())
+    }
+
+    /// On a corner of the cells, like the landmark itself, so that no tree is in it.
+    pub(super) fn doorway(&self) -> Option<GatePlan> {
+        let (at, to) = (self.in_front(CELL_M, 0.0), self.plan.leads_to.clone()?);
+        Some(GatePlan { at, to, exit: Vec2::ZERO, doorway: Some(self.facing()) })
     }
 
     /// Which way it faces: towards the middle, and along the lines between cells, where no tree is.

@@ -1,9 +1,10 @@
-//! A land: an island grown from a seed, with its trees and gates.
+//! A land: an island grown from a seed, with its trees and gates, or a dungeon's halls.
 
 mod arenas;
 mod chests;
 mod fort;
 mod gate;
+mod halls;
 mod landmarks;
 pub(crate) mod noise;
 mod sites;
@@ -47,9 +48,11 @@ pub struct Land {
     walls: Vec<Wall>,
     /// Only those who plan routes pay for them.
     roads: OnceLock<Roads>,
-    sites: OnceLock<Sites>,
+    sites: Arc<OnceLock<Sites>>,
     /// Its name as characters are stored with it.
     pub(crate) key: String,
+    /// A bit for each of a dungeon's.
+    open_doors: u8,
 }
 
 /// Something round that a body cannot enter. The radius includes the body's own.
@@ -64,12 +67,32 @@ impl Land {
     pub fn build(content: Arc<Content>, name: &str, world_seed: u64) -> Result<Self, UnknownLand> {
         let plan = content.land(name)?.clone();
         let seed = world_seed.wrapping_add(plan.seed);
-        let terrain = Terrain::grow(seed, &plan);
+        let terrain =
+            if plan.dungeon.is_some() { Terrain::level() } else { Terrain::grow(seed, &plan) };
         let woods = Woods::grow(seed, &plan, &terrain);
-        let stones = plan.gates.iter().flat_map(GatePlan::stones).collect();
+        let rings = plan.gates.iter().filter(|gate| gate.doorway.is_none());
+        let stones = rings.flat_map(GatePlan::stones).collect();
         let walls = plan.furnishings.fort.iter().flat_map(|fort| fort.walls(seed)).collect();
         let ((roads, sites), key) = (Default::default(), name_key(&plan.name));
-        Ok(Self { content, plan, terrain, seed, woods, stones, walls, roads, sites, key })
+        let mut land = Self {
+            content,
+            plan,
+            terrain,
+            seed,
+            woods,
+            stones,
+            walls,
+            roads,
+            sites,
+            key,
+            open_doors: 0,
+        };
+        // They come last, so that a dungeon changes nothing of the island that it is under.
+        if land.plan.furnishings.landmarks.iter().any(|landmark| landmark.leads_to.is_some()) {
+            let doorways: Vec<_> = land.landmarks().iter().filter_map(Landmark::doorway).collect();
+            land.plan.gates.extend(doorways);
+        }
+        Ok(land)
     }
 
     pub fn name(&self) -> &str {
@@ -126,6 +149,9 @@ impl Land {
     }
 
     pub(crate) fn obstacle_at(&self, position: Vec2) -> Option<Obstacle> {
+        if let Some(dungeon) = &self.plan.dungeon {
+            return self.wall_at(&dungeon.floor, position);
+        }
         let touching = |middle: Vec2, width: f32| {
             let radius = width / 2.0 + BODY_RADIUS_M;
             (middle.distance_squared(position) < radius * radius)
@@ -159,10 +185,10 @@ impl Land {
     }
 }
 
-/// Lands are built once and shared, so two are the same only if they are one.
+/// Lands are built once and shared, so two are the same only if they are one, but for its doors.
 impl PartialEq for Land {
     fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self, other)
+        Arc::ptr_eq(&self.sites, &other.sites)
     }
 }
 

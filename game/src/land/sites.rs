@@ -11,6 +11,7 @@ use crate::content::{NodePlan, Npc};
 const NODE_SPACING_M: f32 = 10.0;
 const TRIES: usize = 200;
 
+#[derive(Default)]
 pub(super) struct Sites {
     spawns: Vec<Spawn>,
     landmarks: Vec<Landmark>,
@@ -71,6 +72,9 @@ impl Land {
 
     fn sites(&self) -> &Sites {
         self.sites.get_or_init(|| {
+            if let Some(dungeon) = &self.plan.dungeon {
+                return Sites { spawns: dungeon.spawns(), ..Sites::default() };
+            }
             let ground = self.reachable_ground();
             let mut spawns = self.place_spawns(&ground);
             let landmarks = self.place_landmarks(&ground, &mut spawns);

@@ -7,7 +7,7 @@ use waystone_proto::{Yaw, v1::UnitKind};
 
 use super::{Land, noise::Dice, terrain::distance_to_way};
 use crate::{
-    content::{Creature, FortPlan, Population},
+    content::{Creature, ENTRANCE_M, FortPlan, Population},
     flight::OVERSHOOT,
     heading,
 };
@@ -60,6 +60,9 @@ impl Land {
 
     /// Nothing harms a player this near the middle, unless somebody has drawn it there.
     pub fn safe_radius(&self) -> f32 {
+        if self.is_dungeon() {
+            return ENTRANCE_M;
+        }
         let gaps = self.spawns().iter().map(|spawn| spawn.home.length() - spawn.threat());
         gaps.fold(CLEARING_M, f32::min)
     }

@@ -1,5 +1,7 @@
 //! The island's heights. The sea is at 0.
 
+use std::sync::Arc;
+
 use glam::Vec2;
 
 use super::noise::{Noise, ease, lerp};
@@ -38,14 +40,19 @@ impl Ground {
 }
 
 /// Each cell is two flat triangles, split from its north-east corner to its south-west one.
+#[derive(Clone)]
 pub struct Terrain {
-    heights: Vec<f32>,
+    heights: Arc<[f32]>,
 }
 
 impl Terrain {
     pub(super) fn grow(seed: u64, plan: &LandPlan) -> Self {
         let shape = |i| tame(Self::corner_position(i % CORNERS, i / CORNERS), seed, plan);
         Self { heights: (0..CORNERS * CORNERS).map(shape).collect() }
+    }
+
+    pub(super) fn level() -> Self {
+        Self { heights: vec![CLEARING_HEIGHT_M; CORNERS * CORNERS].into() }
     }
 
     pub fn corner_position(column: usize, row: usize) -> Vec2 {

@@ -11,7 +11,7 @@ fn shipped() -> impl Iterator<Item = (u64, String)> {
     let names: Vec<_> = content
         .lands()
         .iter()
-        .filter(|plan| !plan.on_demand)
+        .filter(|plan| !plan.on_demand && plan.dungeon.is_none())
         .map(|plan| plan.name.clone())
         .collect();
     seeds.into_iter().flat_map(move |seed| names.clone().into_iter().map(move |name| (seed, name)))
@@ -82,7 +82,7 @@ fn the_shipped_lands_have_their_seeds_seas_and_gates_of_six_stones() {
 fn assert_gates_work(content: &Arc<Content>, name: &str, seed: u64) {
     let build = |name: &str| Land::build(content.clone(), name, seed).unwrap();
     let here = build(name);
-    for gate in &here.plan.gates {
+    for gate in here.plan.gates.iter().filter(|gate| gate.doorway.is_none()) {
         let there = build(&gate.to);
         assert!(here.is_walkable(gate.at));
         for yaw in (0..=u16::MAX).step_by(64).map(Yaw) {
@@ -140,6 +140,7 @@ fn whatever_the_seed_everything_that_a_quest_needs_can_be_walked_to() {
     for (plan, seed) in content
         .lands()
         .iter()
+        .filter(|plan| plan.dungeon.is_none())
         .flat_map(|plan| seeds.into_iter().chain(0..9).map(move |seed| (plan, seed)))
     {
         let land = Land::build(content.clone(), &plan.name, seed).unwrap();

@@ -1,5 +1,7 @@
 //! Trees, at most one to a cell.
 
+use std::sync::Arc;
+
 use glam::Vec2;
 use waystone_proto::TreeId;
 
@@ -28,8 +30,9 @@ impl Tree {
     pub(super) const TRUNK_WIDTH_M: f32 = 0.5;
 }
 
+#[derive(Clone)]
 pub(super) struct Woods {
-    cells: Vec<Option<Tree>>,
+    cells: Arc<[Option<Tree>]>,
 }
 
 impl Woods {

@@ -12,7 +12,7 @@ use waystone_proto::{
 };
 
 use super::{Happening, Realm, Unit, abilities::Cast, skills::Spell};
-use crate::TICK_S;
+use crate::{Land, TICK_S};
 
 /// 150 ms of round trip, the wait for the zone's next tick, and one lost packet.
 const GRACE_TICKS: u32 = 5;
@@ -45,8 +45,10 @@ impl Area {
         v1::Area { id, skill, kind: kind.into(), x: at.x, z: at.y, radius, ticks, age_ticks }
     }
 
-    fn holds(&self, player: &Unit) -> bool {
-        let is_in = |position: Vec2| position.distance(self.at) <= self.radius();
+    fn holds(&self, player: &Unit, land: &Land) -> bool {
+        let is_in = |position: Vec2| {
+            position.distance(self.at) <= self.radius() && land.can_see(self.at, position)
+        };
         player.can_be_harmed() && (is_in(player.body.position) || is_in(player.paced))
     }
 }
@@ -122,7 +124,8 @@ impl Realm {
         let area = &self.areas[place];
         let Some(overdue) = area.age_ticks.checked_sub(area.ticks) else { return };
         let suspects = if overdue == 0 { &self.players } else { &area.caught };
-        let is_caught = |id: &UnitId| self.units.get(id).is_some_and(|unit| area.holds(unit));
+        let is_caught =
+            |id: &UnitId| self.units.get(id).is_some_and(|unit| area.holds(unit, &self.land));
         self.areas[place].caught = suspects.iter().copied().filter(is_caught).collect();
         if overdue == GRACE_TICKS {
             let Area { at, spell, caught, .. } = self.areas.remove(place);

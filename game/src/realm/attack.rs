@@ -43,7 +43,10 @@ impl Realm {
         let unit = &self.units[&id];
         let (from, foes) = (unit.body.position, unit.foes());
         let in_reach = |other: &&Unit| {
-            other.kind == foes && other.can_be_harmed() && unit.gap_to(other) <= unit.weapon.reach
+            other.kind == foes
+                && other.can_be_harmed()
+                && unit.gap_to(other) <= unit.weapon.reach
+                && self.sees(unit, other)
         };
         let chosen = if is_new { unit.preferred } else { unit.target };
         let nearest = || self.nearest_foe(foes, from, unit.weapon.reach + unit.girth(), |_| true);
@@ -123,6 +126,11 @@ impl Realm {
         }
     }
 
+    pub(super) fn sees(&self, unit: &Unit, other: &Unit) -> bool {
+        self.land.can_see(unit.body.position, other.body.position)
+    }
+
+    /// Those that no wall hides from `middle`.
     pub(super) fn foes_within(
         &self,
         foes: UnitKind,
@@ -135,7 +143,9 @@ impl Realm {
             .within(middle, radius + SURVEY_SLACK_M)
             .filter_map(|(_, id)| self.units.get(id))
             .filter(move |foe| {
-                foe.can_be_harmed() && foe.body.position.distance(middle) <= radius + foe.girth()
+                foe.can_be_harmed()
+                    && foe.body.position.distance(middle) <= radius + foe.girth()
+                    && self.land.can_see(middle, foe.body.position)
             })
     }
 

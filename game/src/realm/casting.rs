@@ -92,7 +92,9 @@ impl Realm {
         let own = unit.body.exertion;
         if let Some(cast) = unit.abilities.charging.take_if(|_| own.dash_ticks == 0) {
             let (unit, target) = (&self.units[&id], self.units.get(&cast.target));
-            if target.is_some_and(|target| unit.gap_to(target) <= unit.weapon.reach + LEEWAY_M) {
+            if target.is_some_and(|target| {
+                unit.gap_to(target) <= unit.weapon.reach + LEEWAY_M && self.sees(unit, target)
+            }) {
                 self.take_effect(id, &cast);
             }
         }
@@ -172,7 +174,7 @@ impl Realm {
         named: Option<UnitId>,
     ) -> Result<UnitId, Denial> {
         let reach = skill.reach(&unit.weapon);
-        let is_near = |other: &&Unit| unit.gap_to(other) <= reach;
+        let is_near = |other: &&Unit| unit.gap_to(other) <= reach && self.sees(unit, other);
         let fit = |id: Option<UnitId>| self.units.get(&id?).filter(|it| would_do(skill, it));
         let chosen = fit(named.or(unit.preferred));
         let here = unit.body.position;
@@ -181,21 +183,29 @@ impl Realm {
             _ if named.is_some() => None,
             Aim::Foe => self.nearest_foe(UnitKind::Monster, here, reach, |_| true),
             Aim::Friend if skill.revives() => {
-                let near =
-                    self.near_players.within(here, reach).filter(|it| fit(Some(*it.1)).is_some());
+                let near = self
+                    .near_players
+                    .within(here, reach)
+                    .filter(|it| fit(Some(*it.1)).is_some_and(|dead| self.sees(unit, dead)));
                 fit(near.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, id)| *id))
             }
             // A heal that is meant for a friend must not be spent on the caster.
             Aim::Friend => chosen.is_none().then_some(unit),
         };
-        let denial = if chosen.is_some() { Denial::TooFar } else { Denial::NoTarget };
+        let denial = match chosen {
+            Some(target) if self.sees(unit, target) => Denial::TooFar,
+            Some(_) => Denial::OutOfSight,
+            None => Denial::NoTarget,
+        };
         chosen.filter(is_near).or(fallback).map(|target| target.id).ok_or(denial)
     }
 
     fn is_still_good(&self, id: UnitId, Cast { skill, target }: &Cast) -> bool {
         let unit = &self.units[&id];
         let is_fit = |target: &Unit| {
-            would_do(skill, target) && unit.gap_to(target) <= skill.reach(&unit.weapon) + LEEWAY_M
+            would_do(skill, target)
+                && unit.gap_to(target) <= skill.reach(&unit.weapon) + LEEWAY_M
+                && self.sees(unit, target)
         };
         !unit.leaving
             && !unit.body.is_dead()

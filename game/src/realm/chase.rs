@@ -102,6 +102,7 @@ impl Realm {
             line.all(|at| at.y > self.land.terrain.height(at.xz()))
         };
         monster.gap_to(prey) <= monster.weapon.reach
+            && self.sees(monster, prey)
             && (monster.weapon.blow.projectile.is_none() || has_clear_shot())
     }
 

@@ -86,6 +86,10 @@ impl Realm {
         let mut last = path.at(began);
         for seconds in (1..=probes as u32).map(|probe| began + span * probe as f32 / probes) {
             let at = path.at(seconds);
+            if !self.land.can_see(last.xz(), at.xz()) {
+                self.land_blow(&attack, None, last, last.xz());
+                return Some(seconds);
+            }
             let came_from =
                 at.xz() - (at - std::mem::replace(&mut last, at)).xz().normalize_or_zero();
             let touches = |foe: &&Unit| {

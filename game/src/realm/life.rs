@@ -123,6 +123,9 @@ impl Realm {
                 self.reward_those_who_fought(id);
             }
             self.kill(id);
+            if let Some(milestone) = self.milestone_of(&self.units[&id]) {
+                self.reach(milestone);
+            }
         }
     }
 
@@ -142,6 +145,7 @@ impl Realm {
             Default::default();
         unit.dead_ticks = match &unit.creature {
             Some(_) if unit.master.is_some() => HELPER_LIES_TICKS,
+            _ if self.land.is_dungeon() => death_ticks,
             creature => creature.as_ref().and_then(|it| it.respawn_ticks).unwrap_or(death_ticks),
         };
         self.happenings.push(Happening::Effect(*DEATH, unit.up(CHEST, &self.land)));
@@ -154,7 +158,7 @@ impl Realm {
             unit.dead_ticks -= 1;
         } else if unit.kind == UnitKind::Player {
             self.return_to_the_middle(id);
-        } else if unit.master.is_some() {
+        } else if unit.master.is_some() || self.land.is_dungeon() {
             self.units.swap_remove(&id);
         } else {
             let (home, notice) = (unit.home, unit.creature.as_ref().map_or(0.0, |it| it.notice));

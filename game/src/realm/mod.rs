@@ -7,6 +7,7 @@ mod areas;
 mod attack;
 mod casting;
 mod chase;
+mod dungeon;
 mod flights;
 mod life;
 mod monsters;
@@ -27,7 +28,8 @@ use glam::{Vec2, Vec3};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use waystone_proto::{
-    Gait, GroupId, Input, TreeId, UnitId,
+    Gait, GroupId, Input, Milestone, TreeId, UnitId,
+    limits::MAX_PARTY,
     v1::{CharacterState, Heal, Hit, SkillUse, UnitKind},
 };
 
@@ -73,6 +75,7 @@ pub struct Realm {
     /// From between ticks, to be told with the next.
     upcoming: Vec<Happening>,
     prizes: Vec<(UnitId, Prize)>,
+    reached: BTreeSet<Milestone>,
     stumps: BTreeSet<TreeId>,
     /// The blows that standing trees have taken.
     cuts: FxHashMap<TreeId, u32>,
@@ -102,6 +105,7 @@ impl Realm {
             happenings: Vec::new(),
             upcoming: Vec::new(),
             prizes: Vec::new(),
+            reached: BTreeSet::new(),
             stumps: BTreeSet::new(),
             cuts: FxHashMap::default(),
             near_players: Grid::default(),
@@ -111,9 +115,11 @@ impl Realm {
             last_id: 0,
             dice: Dice::new(seed),
         };
+        realm.units.reserve_exact(land.spawns().len() + land.npcs().len() + MAX_PARTY);
         for spawn in land.spawns() {
             realm.spawn(spawn.clone());
         }
+        realm.face_the_entrance();
         for (at, npc) in land.npcs() {
             let id = UnitId(realm.new_id());
             realm.units.insert(id, Unit::npc(id, npc, *at));
@@ -149,6 +155,9 @@ impl Realm {
         self.units.swap_remove(&id);
         if let Some(place) = self.players.iter().position(|player| *player == id) {
             self.players.swap_remove(place);
+        }
+        if self.players.is_empty() && self.land.is_dungeon() {
+            self.end_all_fights();
         }
     }
 

@@ -10,6 +10,8 @@ use crate::{TICK_S, land::Spawn, yaw_towards};
 const LOOK_ROUND_TICKS: u32 = 16;
 /// Beyond sight, by more than a player runs between looks.
 const WAKE_MARGIN_M: f32 = 12.0;
+/// Behind a dungeon's walls it sleeps until a player is this near.
+const EARSHOT_M: f32 = 24.0;
 pub(super) const STROLL_RADIUS_M: f32 = 2.0;
 const ARRIVED_M: f32 = 0.15;
 
@@ -49,10 +51,15 @@ impl Realm {
                 let range =
                     sight.max(mind.spawn.threat()) + mind.spawn.creature.territory + WAKE_MARGIN_M;
                 // The dead and the hurt stay awake until they are whole, as timers run only then.
-                let unit = &self.units[&mind.unit];
+                let (unit, land) = (&self.units[&mind.unit], &self.land);
+                let wakes_it = |(distance_squared, player): (f32, &UnitId)| {
+                    !land.is_dungeon()
+                        || distance_squared <= EARSHOT_M * EARSHOT_M
+                        || land.can_see(mind.spawn.home, self.units[player].body.position)
+                };
                 mind.is_awake = unit.health < unit.max_health
                     || !unit.aggro.is_calm()
-                    || self.near_players.within(mind.spawn.home, range).next().is_some();
+                    || self.near_players.within(mind.spawn.home, range).any(wakes_it);
             }
         }
     }
@@ -85,7 +92,8 @@ impl Realm {
         });
         let noticed = noticed.map(|player| player.id).filter(|_| !aggro.is_returning());
         // Any other monster loses interest when the player leaves its territory.
-        if let Some(player) = noticed.filter(|_| creature.boss.is_some() && aggro.is_calm()) {
+        let holds_a_grudge = creature.boss.is_some() || self.land.is_dungeon();
+        if let Some(player) = noticed.filter(|_| holds_a_grudge && aggro.is_calm()) {
             self.provoke(id, player);
         }
         let input = match self.units[&id].aggro.is_calm() {
@@ -109,7 +117,8 @@ impl Realm {
 
     fn idle(&mut self, mind: &mut Mind) -> Input {
         let (rules, Spawn { creature, home, .. }) = (&self.land.content.rules, &mind.spawn);
-        if creature.kind == UnitKind::Hazard {
+        // A dungeon's packs stand guard, so that a hundred copies of them cost no bytes.
+        if creature.kind == UnitKind::Hazard || self.land.is_dungeon() {
             return Input::default();
         }
         let position = self.units[&mind.unit].body.position;

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
-use waystone_proto::{TreeId, UnitId};
+use waystone_proto::{Milestone, TreeId, UnitId};
 
 use super::{Happening, Realm, Unit, attack::CHEST};
 use crate::{
@@ -32,6 +32,8 @@ pub struct Reward {
     pub loot: Vec<(Loot, Vec2)>,
     /// What a boss gives if this is the player's first kill of it today.
     pub daily_loot: Option<(Loot, Vec2)>,
+    /// Only a dungeon's boss has one.
+    pub milestone: Option<Milestone>,
 }
 
 impl Unit {
@@ -71,6 +73,7 @@ impl Realm {
         // Helpers come without end, so they give nothing.
         let Some(monster) = unit.creature.clone().filter(|_| unit.master.is_none()) else { return };
         let (at, spread) = (unit.body.position, LOOT_SPREAD_M + 2.0 * unit.girth());
+        let milestone = self.milestone_of(unit);
         for player in unit.threat.credited(unit.is_boss(), self.tick) {
             let Some(unit) = self.units.get(&player) else { continue };
             let feet = unit.body.position;
@@ -82,13 +85,15 @@ impl Realm {
             for entry in &monster.loot {
                 if self.dice.between(0.0, 1.0) < entry.chance {
                     let spot = at + self.dice.direction() * spread;
-                    loot.push((*entry, if self.land.is_walkable(spot) { spot } else { at }));
+                    let is_open = self.land.is_walkable(spot) && self.land.can_see(at, spot);
+                    loot.push((*entry, if is_open { spot } else { at }));
                 }
             }
             let choices = monster.boss.as_ref().map_or(&[][..], |boss| &boss.daily_loot);
             let daily_loot = self.choose(choices).map(|loot| (loot, feet));
             let (gold, monster) = (self.dice.within(monster.gold), monster.clone());
-            self.prizes.push((player, Prize::Kill(Reward { monster, gold, loot, daily_loot })));
+            self.prizes
+                .push((player, Prize::Kill(Reward { monster, gold, loot, daily_loot, milestone })));
         }
     }
 

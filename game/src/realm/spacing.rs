@@ -49,6 +49,7 @@ impl Realm {
         let free = spots.find(|spot| {
             near.iter().all(|other| other.distance(*spot) >= ELBOW_ROOM_M)
                 && self.land.is_walkable(*spot)
+                && self.land.can_see(wanted, *spot)
                 && self.land.gate_within(*spot, gate_room).is_none()
         });
         let unit = &mut self.units[&id];
@@ -62,6 +63,8 @@ impl Realm {
         saved.is_none_or(|body| {
             let is_from = |gate: Vec2| (gate.distance(body.position) - arrival).abs() < 1e-3;
             self.land.plan.gates.iter().any(|gate| is_from(gate.at))
+                || self.land.is_dungeon() && body.position == Vec2::ZERO
+                || self.land.outside_doorway(body).is_some()
         })
     }
 }

@@ -36,7 +36,10 @@ impl Realm {
     pub(super) fn use_a_skill(&mut self, id: UnitId, prey: UnitId) {
         let monster = &self.units[&id];
         let Some(creature) = &monster.creature else { return };
-        if monster.abilities.recovery_ticks > 0 || !monster.body.is_free(&monster.weapon) {
+        if monster.abilities.recovery_ticks > 0
+            || !monster.body.is_free(&monster.weapon)
+            || !self.sees(monster, &self.units[&prey])
+        {
             return;
         }
         let is_due = |skill: &&Arc<Skill>| {
@@ -70,7 +73,9 @@ impl Realm {
         let monster = &self.units[&id];
         let foes = monster.threat.players().filter_map(|player| self.units.get(&player));
         let in_range = foes.filter(|foe| {
-            foe.can_be_harmed() && monster.gap_to(foe) <= skill.reach(&monster.weapon)
+            foe.can_be_harmed()
+                && monster.gap_to(foe) <= skill.reach(&monster.weapon)
+                && self.sees(monster, foe)
         });
         let mut marks: Vec<_> = in_range.map(|foe| foe.id).collect();
         while marks.len() > skill.targets as usize {
@@ -114,7 +119,8 @@ impl Realm {
             let helper = self.spawn(Spawn::alone(creature, home));
             self.with(helper, |unit| {
                 unit.master = Some(master);
-                unit.body.position = if land.is_walkable(at) { at } else { from };
+                let is_open = land.is_walkable(at) && land.can_see(from, at);
+                unit.body.position = if is_open { at } else { from };
             });
             foes.iter().for_each(|foe| self.engage(helper, *foe));
         }

@@ -110,8 +110,10 @@ impl Unit {
             position: explored::follow_waystones(&mut progress, land, body.position),
             ..body
         };
-        let body =
-            saved.place.map(Body::at).map(follow).filter(|body| land.is_walkable(body.position));
+        let body = saved.place.map(Body::at).map(|body| land.outside_doorway(body).unwrap_or(body));
+        let body = body
+            .map(follow)
+            .filter(|body| land.is_walkable(body.position) && !land.is_shut_off(body.position));
         // A zone of 0.1.0 raises the dead and leaves their entry behind, but it saves a place.
         let dead_ticks = match (saved.place, &saved.progress) {
             (None, Some(sheet)) => sheet.get(DEAD_TICKS).clamp(0, rules.death_ticks.into()) as u32,

@@ -1,4 +1,4 @@
-//! Finding a way round water, lava, trees and gates, and following it a tick at a time.
+//! Finding a way round water, lava, trees, walls and gates, and following it a tick at a time.
 
 mod roads;
 
@@ -41,9 +41,8 @@ impl Route {
 
     /// Into a gate, between its stones.
     fn via_approach(land: &Land, from: Vec2, gate: &GatePlan, to: Vec2) -> Option<Self> {
-        let detour = |spot: &Vec2| spot.distance(from) + spot.distance(to);
-        let spot = gate.approaches().into_iter().min_by(|a, b| detour(a).total_cmp(&detour(b)))?;
-        let mut route = Self::around_gates(land, from, spot).filter(|_| land.is_walkable(to))?;
+        let mut spots = gate.approaches(from, to).into_iter().filter(|_| land.is_walkable(to));
+        let mut route = spots.find_map(|spot| Self::around_gates(land, from, spot))?;
         route.waypoints.push_back(to);
         Some(route)
     }

@@ -1,10 +1,11 @@
 //! Which cell corners a body can walk between, and the shortest way along them.
 
-use glam::Vec2;
+use glam::{IVec2, Vec2};
 use pathfinding::prelude::{astar, bfs_reach};
 
 use crate::{
     Land,
+    content::Floor,
     land::{CELL_M, CELLS, Terrain},
 };
 
@@ -26,13 +27,18 @@ impl Roads {
     pub(crate) fn survey(land: &Land) -> Self {
         let mut open = vec![0; (CELLS + 1) * (CELLS + 1)];
         let explore = |&from: &Corner| {
-            let clear = |bit: &usize| is_clear(land, position(from), position(step(from, *bit)));
+            let clear = |bit: &usize| is_a_road(land, from, step(from, *bit));
             let bits = (0..NEIGHBOURS.len()).filter(clear).fold(0, |bits, bit| bits | 1 << bit);
             open[index(from)] = bits;
             onward(from, bits)
         };
         bfs_reach(nearest(Vec2::ZERO), explore).for_each(drop);
         Self { open }
+    }
+
+    /// Whether the corner nearest to this spot can be walked to from the middle.
+    pub(crate) fn lead_to(&self, spot: Vec2) -> bool {
+        self.open.get(index(nearest(spot))).is_some_and(|bits| *bits != 0)
     }
 
     /// Corners from near `from` to near `to`.
@@ -58,16 +64,25 @@ pub(super) fn search_near(
     let is_allowed = |corner| position(corner).distance(home) <= leash;
     let away = |corner: &Corner| position(*corner).distance(to);
     let next = |&at: &Corner| {
-        let is_open =
-            move |to: &Corner| is_allowed(*to) && is_clear(land, position(at), position(*to));
+        let is_open = move |to: &Corner| is_allowed(*to) && is_a_road(land, at, *to);
         onward(at, u8::MAX).filter(is_open).map(move |to| (to, cost(at, to)))
     };
     let is_there = |at: &Corner| {
-        away(at) <= reach || away(at) <= 1.5 * CELL_M && is_clear(land, position(*at), to)
+        away(at) <= reach && land.can_see(position(*at), to)
+            || away(at) <= 1.5 * CELL_M && is_clear(land, position(*at), to)
     };
     let start = entrance(land, from, is_allowed)?;
     let (corners, _) = astar(&start, next, |at| (away(at) * 150.0) as u32, is_there)?;
     Some(corners.into_iter().map(position).collect())
+}
+
+/// Between two corners that are neighbours. In a dungeon they are the middles of tiles.
+fn is_a_road(land: &Land, from: Corner, to: Corner) -> bool {
+    let (from, to) = (position(from), position(to));
+    let Some(dungeon) = &land.plan.dungeon else { return is_clear(land, from, to) };
+    let (a, b) = (Floor::place_of(from), Floor::place_of(to));
+    let passed = [b, IVec2::new(a.x, b.y), IVec2::new(b.x, a.y)];
+    land.gate_at(to).is_none() && passed.iter().all(|place| !land.is_solid(&dungeon.floor, *place))
 }
 
 /// The closest corner that `at` has a clear line to.

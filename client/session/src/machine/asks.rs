@@ -5,8 +5,8 @@ use waystone_proto::{
     ItemId, ObjectId, QuestId, SkillId, UnitId,
     v1::{
         Abandon, Accept, Agree, AskTrade, Befriend, Buy, BuyBack, CancelTrade, Cast, Channel,
-        Craft, Denial, Finish, Follow, Gather, Learn, OfferGold, OfferObject, Rank, Refresh, Say,
-        Sell, SetBar, Sort, Talk, Travel, Use, Who, request::Kind,
+        Craft, Denial, Finish, Follow, Gather, Learn, OfferGold, OfferObject, Pull, Rank, Refresh,
+        Say, Sell, SetBar, Sort, Talk, Travel, Use, Who, request::Kind,
     },
 };
 
@@ -82,6 +82,8 @@ pub enum Ask {
     },
     /// At the land's node of this number.
     Gather(usize),
+    /// The lever of the door of this number.
+    Pull(usize),
     Sort {
         bank: bool,
     },
@@ -143,6 +145,9 @@ impl Ask {
             Self::Craft { recipe, count } => Ok(Kind::Craft(Craft { recipe, count })),
             Self::Gather(node) => {
                 Ok(Kind::Gather(Gather { node: node.try_into().map_err(|_| Denial::Gone)? }))
+            }
+            Self::Pull(lever) => {
+                Ok(Kind::Pull(Pull { lever: lever.try_into().map_err(|_| Denial::NoSuchLever)? }))
             }
             Self::Sort { bank } => Ok(Kind::Sort(Sort { bank })),
             Self::Trade(name) if name.len() > MAX_NAME_BYTES => Err(Denial::NobodyNear),

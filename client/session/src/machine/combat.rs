@@ -52,6 +52,7 @@ pub enum Combat {
     GaveUp(String),
     /// A swing cannot reach the player's target.
     TooFar(String),
+    DoorOpened(String),
     Experience(u64),
     Gold(i64),
     /// It has fallen on the ground, and is the player's.
@@ -104,6 +105,7 @@ impl fmt::Display for Combat {
             Self::Phase { line, .. } => f.write_str(line),
             Self::GaveUp(monster) => write!(f, "The {monster} gives up and goes home."),
             Self::TooFar(monster) => write!(f, "The {monster} is too far away."),
+            Self::DoorOpened(door) => write!(f, "The {door} opens."),
             Self::Experience(gain) => write!(f, "You gain {gain} experience."),
             Self::Gold(change @ 0..) => write!(f, "You get {change} gold."),
             Self::Gold(change) => write!(f, "You pay {} gold.", change.unsigned_abs()),
@@ -154,8 +156,9 @@ impl Scene {
                 (self.skill(area.skill)?, Vec2::new(area.x, area.z), area.radius);
             let (gap, left) =
                 (at.distance(here) - radius, TICK * area.ticks.saturating_sub(area.age_ticks));
+            let is_on_you = gap <= 0.0 && self.sees(at);
             (area.kind() == AreaKind::Warning && gap <= WARNED_WITHIN_M && !left.is_zero())
-                .then_some(Combat::Warning { skill, at, radius, left, is_on_you: gap <= 0.0 })
+                .then_some(Combat::Warning { skill, at, radius, left, is_on_you })
         });
         let skills = happenings.skills.iter().filter_map(|news| self.own_skill(news));
         let hits = happenings.hits.iter().filter_map(|hit| self.own_hit(hit));

@@ -118,7 +118,10 @@ impl Scene {
 
     fn reaches(&self, monster: UnitId) -> bool {
         self.other(monster).is_some_and(|it| {
-            it.is_living_monster() && !it.is_returning && self.gap_to(it) <= self.weapon().reach
+            it.is_living_monster()
+                && !it.is_returning
+                && !it.is_hidden
+                && self.gap_to(it) <= self.weapon().reach
         })
     }
 }

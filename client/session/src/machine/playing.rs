@@ -120,6 +120,10 @@ impl Session {
                     self.tell(loot);
                 }
                 Message::Trees(trees) => scene.see_trees(&trees),
+                Message::Milestones(milestones) => {
+                    let opened = scene.see_milestones(&milestones.reached);
+                    self.tell(opened.into_iter().map(|door| Combat::DoorOpened(door.name)));
+                }
                 Message::Chat(chat) => self.on_chat(chat),
                 Message::Answer(answer) => self.on_answer(answer),
                 Message::GateAhead(ahead) => self.dial_ahead(ahead.to),

@@ -1,5 +1,6 @@
 //! The session in virtual time. Each test plays the gateway and the zones.
 
+mod dungeons;
 mod fighting;
 mod groups;
 

@@ -114,7 +114,9 @@ impl Scene {
             })
         };
         let chosen = named.or(self.target).filter(would_do);
-        let gap = |id: &UnitId| self.other(*id).map_or(f32::MAX, |other| self.gap_to(other));
+        let gap = |id: &UnitId| {
+            self.other(*id).filter(|it| !it.is_hidden).map_or(f32::MAX, |other| self.gap_to(other))
+        };
         let nearest = || {
             let fit = self.others().map(|other| other.state().id).filter(would_do);
             fit.min_by(|a, b| gap(a).total_cmp(&gap(b))).filter(|_| named.is_none())

@@ -93,7 +93,7 @@ impl Groups {
 
 impl Scene {
     pub fn player_named(&self, name: &str) -> Option<&Other> {
-        self.others().find(|other| other.is_player() && other.name == name)
+        self.others_in_earshot().find(|other| other.is_player() && other.name == name)
     }
 
     /// With the player, in the order that they joined.

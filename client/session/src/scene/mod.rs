@@ -1,6 +1,7 @@
 //! What a client knows of the zone that it is in.
 
 mod abilities;
+mod dungeon;
 mod effects;
 pub(crate) mod groups;
 mod others;
@@ -22,7 +23,7 @@ use waystone_game::{
     objects::ObjectTree,
 };
 use waystone_proto::{
-    Input, ItemId, ObjectId, TreeId, UnitId, Yaw, ZoneId,
+    Input, ItemId, Milestone, ObjectId, TreeId, UnitId, Yaw, ZoneId,
     limits::{MAX_ENERGY, TICK},
     snapshot::{self, Afflictions, Motion, PackedUnit},
     v1::{
@@ -106,6 +107,7 @@ impl Condition {
 }
 
 pub struct Scene {
+    /// When a door opens, an equal land takes its place.
     pub land: Arc<Land>,
     pub zone: ZoneId,
     pub unit: UnitId,
@@ -127,6 +129,7 @@ pub struct Scene {
     /// What lies within sight, chests included, with all that is in it.
     pub ground: ObjectTree,
     pub stumps: BTreeSet<TreeId>,
+    reached: Vec<Milestone>,
     owners: FxHashMap<ObjectId, Owner>,
     own: Prediction,
     abilities: Abilities,
@@ -155,7 +158,8 @@ impl Scene {
         let bag = ObjectTree::from_list(&objects);
         let outfit = Outfit::of(&bag, &land.content);
         let (sheet, bar) = (welcome.sheet.unwrap_or_default(), welcome.bar.unwrap_or_default());
-        Self {
+        let mut scene = Self {
+            reached: Vec::new(),
             condition: Condition::new(&own, &outfit, &land),
             abilities: Abilities::new(sheet, bar, now),
             spells: Spells::default(),
@@ -181,7 +185,9 @@ impl Scene {
             clock: None,
             snapshots: 0,
             input_applied_at: now,
-        }
+        };
+        scene.see_milestones(&welcome.milestones);
+        scene
     }
 
     /// The player's own body, with every input so far applied.
@@ -199,8 +205,9 @@ impl Scene {
         self.snapshots > 2
     }
 
+    /// Those in sight.
     pub fn others(&self) -> impl Iterator<Item = &Other> {
-        self.others.values().map(Box::as_ref)
+        self.others_in_earshot().filter(|other| !other.is_hidden)
     }
 
     /// The zone's tick in the newest snapshot.
@@ -345,6 +352,7 @@ impl Scene {
                 None => clock.understood &= !1,
             }
         }
+        self.hide_behind_walls();
         let own = head.own.as_ref()?;
         self.condition = Condition::new(own, &self.outfit, &self.land);
         let sent_at = self.own.acknowledge(head.input_ack);
@@ -374,5 +382,6 @@ impl Scene {
                 self.others.insert(id, other);
             }
         }
+        self.hide_behind_walls();
     }
 }

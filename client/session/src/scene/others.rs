@@ -84,6 +84,8 @@ pub struct Other {
     pub phase: Option<u32>,
     /// It has given up, and cannot be harmed until it is home.
     pub is_returning: bool,
+    /// By a wall of a dungeon.
+    pub is_hidden: bool,
     /// Oldest first, each with its tick.
     history: [(u32, PackedUnit); HISTORY],
 }
@@ -101,6 +103,7 @@ impl Other {
             target: (sighting.target != 0).then_some(UnitId(sighting.target)),
             phase: Some(sighting.phase).filter(|phase| *phase > 0),
             is_returning: sighting.returning,
+            is_hidden: false,
             history: [(tick, *entry); HISTORY],
         }
     }

@@ -58,8 +58,12 @@ impl Scene {
         let seen = self
             .nearest_monster(&is_it)
             .map(|it| Spot { land: self.land.name(), at: self.position_of(it) });
-        seen.or_else(|| directions.to_another_camp(&is_it).filter(|_| self.is_populated()))
-            .or_else(|| directions.to_monster(&is_it))
+        seen.or_else(|| {
+            directions
+                .to_another_camp(&is_it)
+                .filter(|_| self.is_populated() && !self.land.is_dungeon())
+        })
+        .or_else(|| directions.to_monster(&is_it))
     }
 
     /// Of those that can be fought.

@@ -85,6 +85,10 @@ impl View {
                 self.banners.proclaim(format!("Phase {phase}"), &line);
                 self.log.note(line, GOLD);
             }
+            Combat::DoorOpened(_) => {
+                self.banners.remark(line.trim_end_matches('.'));
+                self.log.gain(line, GOLD);
+            }
             Combat::Experience(_) => self.log.gain(line, PARCHMENT),
             Combat::Gold(_) => {
                 cx.cues.push(Cue::plain("coins", 0.35));

@@ -87,6 +87,7 @@ impl View {
                 }
             }
             Subject::Node(number) => self.ask(session, Ask::Gather(number)),
+            Subject::Lever(number) => self.ask(session, Ask::Pull(number)),
             Subject::Waystone(_) => self.toggle(Panel::Map(WorldMap::default())),
         }
     }

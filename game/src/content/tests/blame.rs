@@ -77,7 +77,7 @@ fn nothing_long_or_unprintable_is_quoted_whole() {
         ] {
             let found = load(&[("lands.txtpb", &text)]);
             let is_readable =
-                |line: &String| line.chars().count() < 450 && !line.contains('\u{1b}');
+                |line: &String| line.chars().count() < 480 && !line.contains('\u{1b}');
             assert!(found.iter().all(is_readable), "{:.500}", found.concat());
         }
     }

@@ -84,9 +84,10 @@ fn any_one_file_of_0_1_0_still_loads_and_costs_only_the_quests_that_it_cannot_su
     }
     let quests = |(name, text)| with(name, text).unwrap().quests.len();
     let all = Content::built_in().quests.len();
-    let harmless = released!("rules.txtpb", "worlds.txtpb", "looks.txtpb", "effects.txtpb");
-    assert_eq!(harmless.map(quests), [all; 4]);
-    let lacking = released!("lands.txtpb", "items.txtpb", "monsters.txtpb", "npcs.txtpb");
+    let harmless = released!("rules.txtpb", "worlds.txtpb", "effects.txtpb");
+    assert_eq!(harmless.map(quests), [all; 3]);
+    let lacking =
+        released!("lands.txtpb", "looks.txtpb", "items.txtpb", "monsters.txtpb", "npcs.txtpb");
     assert!(lacking.map(quests).iter().all(|left| *left < all));
 }
 

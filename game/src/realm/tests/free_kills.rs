@@ -144,3 +144,22 @@ fn slowing_a_monster_and_running_from_it_sends_it_home() {
         Some(Outcome::WentHome)
     );
 }
+
+#[test]
+fn in_the_barrow_no_corner_pillar_or_shut_door_gives_a_free_kill() {
+    let (land, mut dice, mut answered) = (fixtures::land("Barrow", 1), Dice::new(7), 0);
+    let bow = land.content.items.all().find(|(_, item)| item.name == "Bow").unwrap().0;
+    for spawn in land.spawns().iter().cycle().take(600) {
+        let from = spawn.home + dice.direction() * dice.between(2.0, 16.0);
+        if !land.is_walkable(from) {
+            continue;
+        }
+        let (mut arena, monster) = duel(&land, spawn, Vec2::ZERO, bow, 0);
+        arena.put(arena.hero, from.x, from.y);
+        let ending = outcome(&mut arena, monster, Input::ATTACK, Input::ATTACK);
+        assert!(matches!(ending, None | Some(Outcome::Answered)), "{ending:?} from {from}");
+        assert!(ending.is_some() || !land.can_see(from, spawn.home), "from {from}");
+        answered += u32::from(ending.is_some());
+    }
+    assert!(answered > 100, "{answered}");
+}

@@ -1,6 +1,7 @@
 //! Fights on the level clearing of a land that has no monsters but those that a test puts there.
 
 mod bosses;
+mod dungeons;
 mod free_kills;
 mod leash;
 mod levels;

@@ -23,11 +23,11 @@ fn all_gear_can_be_had_by_playing() {
             .flat_map(|it| it.rewards.iter().chain(&it.choices))
             .map(|loot| loot.item),
     );
-    // Teeth, claws and cannonballs have no look, as nobody holds them.
+    // Teeth, cannonballs and the weapons that only monsters hold have no value.
     let mut missing = content
         .items
         .all()
-        .filter(|(id, item)| item.look.is_some() && item.gear.is_some() && !found.contains(id));
+        .filter(|(id, item)| item.value > 0 && item.gear.is_some() && !found.contains(id));
     assert_eq!(missing.next().map(|(_, item)| &item.name), None);
 }
 

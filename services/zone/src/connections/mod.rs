@@ -116,6 +116,7 @@ impl Connections {
             sheet: Some(sheet),
             bar: Some(realms[character].bar()),
             journal: Some(realms[character].journal()),
+            milestones: realms.realm().milestones().map(|milestone| milestone.0).collect(),
         };
         cx.act(Action::Send(id, Message::Welcome(welcome.into())));
         self.catch_up(character, realms, cx);

@@ -28,6 +28,7 @@ pub(super) enum Kind {
     Camp,
     Landmark,
     Lair,
+    Lever,
     Trainer,
     Waystone,
     Gate(Color32),
@@ -57,7 +58,10 @@ pub(super) fn all(scene: &Scene, agenda: &Agenda) -> Vec<Pin> {
             None => pin(landmark.at, Kind::Landmark, name),
         }
     }
-    for lair in land.spawns().iter().filter(|spawn| spawn.creature.boss.is_some()) {
+    for (_, door) in land.shut_doors() {
+        pin(door.lever, Kind::Lever, &format!("Lever of the {}", door.name));
+    }
+    for lair in scene.lairs() {
         pin(lair.home, Kind::Lair, &lair.creature.name);
     }
     for (at, npc) in land.npcs().iter().filter(|it| it.1.teaches && has_something_to_learn(scene)) {
@@ -91,6 +95,7 @@ impl Kind {
             Self::Camp => ("swords", WARNING, 6.0),
             Self::Landmark => ("house", PARCHMENT, 8.0),
             Self::Lair => ("skull", PARCHMENT, 8.5),
+            Self::Lever => ("hammer", FRIEND, 7.5),
             Self::Trainer => ("book", GOLD, 8.0),
             Self::Waystone => ("stone", FRIEND, 8.5),
             Self::Stop { is_followed: false } => ("flag", PARCHMENT, 8.0),

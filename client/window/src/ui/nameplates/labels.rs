@@ -56,7 +56,7 @@ impl Nameplates<'_> {
             let opacity = match mark.subject {
                 _ if is_singled_out(mark) => 1.0,
                 Subject::Thing(_) => self.strength(mark.spot, THINGS_WITHIN_M),
-                Subject::Node(_) | Subject::Waystone(_) => {
+                Subject::Node(_) | Subject::Waystone(_) | Subject::Lever(_) => {
                     self.strength(mark.spot, FIXTURES_WITHIN_M)
                 }
                 Subject::Unit(id)
@@ -86,6 +86,9 @@ impl Nameplates<'_> {
                 }
                 Subject::Waystone(_) => {
                     [write(&painter, room.center_bottom(), "Waystone", FRIEND); 2].into()
+                }
+                Subject::Lever(_) => {
+                    [write(&painter, room.center_bottom(), "Lever", FRIEND); 2].into()
                 }
                 Subject::Unit(id) => match self.scene.other(id) {
                     Some(other) => self.unit(&painter, other, room.center_bottom(), chat),

@@ -96,7 +96,7 @@ impl Nameplates<'_> {
             Subject::Unit(_) => 0,
             Subject::Thing(id) if may_take(self.scene, id) => 1,
             Subject::Thing(_) => 3,
-            Subject::Node(_) | Subject::Waystone(_) => 1,
+            Subject::Node(_) | Subject::Waystone(_) | Subject::Lever(_) => 1,
         }
     }
 
@@ -117,8 +117,13 @@ impl Nameplates<'_> {
             spot: resting_place(&self.scene.land, thing, spot),
             height_m: THING_M,
         });
+        let things = things.filter(|mark| self.scene.sees(mark.spot));
         let fixtures = fixtures(self.scene, self.now).map(|(subject, spot)| {
-            let height_m = if matches!(subject, Subject::Node(_)) { THING_M } else { WAYSTONE_M };
+            let height_m = match subject {
+                Subject::Node(_) => THING_M,
+                Subject::Lever(_) => PERSON_M,
+                _ => WAYSTONE_M,
+            };
             Mark { subject, spot, height_m }
         });
         let in_sight =

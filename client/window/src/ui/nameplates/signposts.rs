@@ -22,7 +22,7 @@ pub(super) const GIVERS_WITHIN_M: f32 = 50.0;
 
 impl Nameplates<'_> {
     pub(super) fn gate_names(&self, painter: &Painter, taken: &mut Vec<Rect>) {
-        for gate in &self.scene.land.plan.gates {
+        for gate in self.scene.land.plan.gates.iter().filter(|gate| self.scene.sees(gate.at)) {
             let strength =
                 self.strength(gate.at, GATES_WITHIN_M) * ease(2.0, 5.0, self.away_m(gate.at));
             let Some(at) = self.above(gate.at, STONE_HEIGHT_M + 1.7).filter(|_| strength > 0.0)

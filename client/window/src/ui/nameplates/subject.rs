@@ -16,6 +16,8 @@ pub(crate) enum Subject {
     Node(usize),
     /// By the number of its landmark.
     Waystone(usize),
+    /// By the number of its door.
+    Lever(usize),
 }
 
 /// Whether it is the player's loot, or anyone's.
@@ -23,12 +25,14 @@ pub(crate) fn may_take(scene: &Scene, thing: ObjectId) -> bool {
     scene.owner_of(thing).is_none_or(|owner| owner.is_you)
 }
 
-/// The nodes that are ripe, and the waystones.
+/// The nodes that are ripe, the waystones, and the levers in sight that are yet to be pulled.
 pub(super) fn fixtures(scene: &Scene, now: Instant) -> impl Iterator<Item = (Subject, Vec2)> {
     let nodes = scene.ripe_nodes(now).map(|(number, node)| (Subject::Node(number), node.at));
     let landmarks = scene.land.landmarks().iter().enumerate();
-    nodes
-        .chain(landmarks.filter_map(|(number, it)| Some((Subject::Waystone(number), it.waystone?))))
+    let stones =
+        landmarks.filter_map(|(number, it)| Some((Subject::Waystone(number), it.waystone?)));
+    let levers = scene.land.shut_doors().map(|(number, door)| (Subject::Lever(number), door.lever));
+    nodes.chain(stones).chain(levers.filter(|(_, at)| scene.sees(*at)))
 }
 
 impl Subject {
@@ -45,7 +49,7 @@ impl Subject {
                 Self::Thing(id) if !may_take(scene, id) => 3,
                 Self::Thing(id) => u8::from(scene.owner_of(id).is_none()),
                 Self::Node(_) => 1,
-                Self::Unit(_) | Self::Waystone(_) => 2,
+                Self::Unit(_) | Self::Waystone(_) | Self::Lever(_) => 2,
             };
             (away_m <= reach_m).then_some(((rank, (away_m * 100.0) as u32), subject))
         });
@@ -59,6 +63,7 @@ impl Subject {
             Self::Thing(id) => (scene.ground.root_on_land(id)?.1, rules.take_reach),
             Self::Node(number) => (land.nodes().get(number)?.at, rules.take_reach),
             Self::Waystone(number) => (land.landmarks().get(number)?.waystone?, rules.talk_reach),
+            Self::Lever(number) => (land.doors().get(number)?.lever, rules.talk_reach),
             Self::Unit(id) => {
                 let npc = scene.other(id).filter(|other| other.kind == UnitKind::Npc)?;
                 (scene.position_of(npc), rules.talk_reach)
@@ -72,6 +77,7 @@ impl Subject {
         Some(match self {
             Self::Unit(id) => format!("Talk to the {}", scene.other(id)?.name),
             Self::Node(number) => format!("Gather {}", scene.land.nodes().get(number)?.plan.name),
+            Self::Lever(_) => "Pull the lever".to_owned(),
             Self::Waystone(_) => "Travel by the waystone".to_owned(),
             Self::Thing(id) => {
                 let (thing, _) = scene.ground.get(id).filter(|_| may_take(scene, id))?;
