@@ -10,6 +10,7 @@ mod directions;
 pub mod explored;
 mod flight;
 mod grid;
+pub mod groups;
 mod journal;
 pub mod land;
 pub mod objects;

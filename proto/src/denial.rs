@@ -104,9 +104,7 @@ impl fmt::Display for Denial {
             Self::RankTooLow => "your rank does not allow that",
             Self::NoInvitation => "there is no such invitation; it may have expired",
             Self::TooManyInvitations => "too many invitations are waiting for an answer",
-            Self::BadGuildName => {
-                "a guild's name is 3 to 24 letters, digits and spaces, in one alphabet"
-            }
+            Self::BadGuildName => "a guild's name is 3 to 24 letters, digits and spaces",
             Self::GuildNameTaken => "another guild has that name, or one that looks like it",
             Self::BadTag => "a tag is 2 to 4 letters or digits",
             Self::TooManyFriends => "one of you has 100 friends already",

@@ -138,7 +138,7 @@ impl Island {
         };
         let hello = Hello { protocol: PROTOCOL, content_digest: land.content.digest().to_vec() };
         let join = Join { ticket: ticket.to_bytes(), ..Join::default() };
-        self.zone.reserve(character, ticket.hash(), Default::default(), now);
+        self.zone.reserve(character, ticket.hash(), &[], Default::default(), now);
         for event in [
             Event::Connected(connection),
             Event::Message(connection, to_zone::Message::Hello(hello)),
@@ -191,6 +191,9 @@ impl Island {
             Action::Checkpoint(_) => Event::Checkpointed(Ok(())),
             Action::ReadChat { .. } => Event::ChatRead(Ok(Vec::new())),
             Action::SyncMap { .. } => Event::MapSynced(Ok(Vec::new())),
+            Action::ReadNotices { .. } => Event::NoticesRead(Ok(Vec::new())),
+            Action::ReadInboxes(inboxes) => Event::InboxesRead(vec![Ok(Vec::new()); inboxes.len()]),
+            Action::ReadContacts(_) => Event::ContactsRead(Ok(Default::default())),
             Action::PutPresence { .. } => Event::PresencePut,
             Action::Seat { ticket, .. } => Event::Seated(ticket, Err(ShutReason::LandDown.into())),
             _ => return,

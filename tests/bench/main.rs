@@ -3,6 +3,7 @@
 #![expect(clippy::unwrap_used, reason = "it fails as a test does")]
 
 mod baseline;
+mod copies;
 mod fidelity;
 mod island;
 mod load;
@@ -23,7 +24,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 type Run = fn(&mut Table);
 
-const RUNS: [(&str, Run); 11] = [
+const RUNS: [(&str, Run); 13] = [
     ("cost", runs::cost),
     ("fidelity", runs::fidelity),
     ("crowd", runs::crowd),
@@ -33,6 +34,8 @@ const RUNS: [(&str, Run); 11] = [
     ("items", runs::items),
     ("market", runs::market),
     ("raid", runs::raid),
+    ("dungeon", runs::dungeon),
+    ("copies", runs::copies),
     ("fleet", runs::fleet),
     ("soak", runs::soak),
 ];

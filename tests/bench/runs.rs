@@ -3,12 +3,14 @@
 use std::time::Duration;
 
 use crate::{
-    baseline, fidelity,
+    baseline,
+    copies::Dungeon,
+    fidelity,
     island::{Island, percentile},
     load::{self, Measured},
     support::setting,
     table::Table,
-    usage::cpu_seconds,
+    usage::{cpu_seconds, resident_mb},
 };
 
 const ONE_LAND: &str = "Meadows=1,Ashlands=0";
@@ -200,6 +202,63 @@ pub(crate) fn raid(table: &mut Table) {
         is_playable && run.get("fights.blows") > 0.0,
     );
     record_load(table, "200 `raid`", &run);
+}
+
+pub(crate) fn dungeon(table: &mut Table) {
+    let flags = "--count 300 --behaviour dungeon --land Barrow --ramp 10s --warm-up 30s";
+    let run = load::run(&mut load::cluster("Meadows=1,Ashlands=0,Barrow=1"), flags, hold());
+    let (words, is_playable) = pace(&run);
+    let has_fought = run.get("fights.blows") > 0.0;
+    table.target(
+        "100 parties of 3 `dungeon` in one zone",
+        "20 Hz",
+        words,
+        is_playable && has_fought,
+    );
+    record_load(table, "300 `dungeon`", &run);
+}
+
+pub(crate) fn copies(table: &mut Table) {
+    let [mut bare, mut used] = [0, 1000].map(|empty_copies| {
+        let mut dungeon = Dungeon::new();
+        dungeon.enter();
+        for _ in 0..empty_copies {
+            let visitor = dungeon.enter();
+            dungeon.tick();
+            dungeon.leave(visitor);
+        }
+        assert_eq!(dungeon.zone.status().copies, empty_copies + 1);
+        dungeon
+    });
+    // In turn, so that the machine's noise falls on both.
+    let ticks =
+        (0..10_000).map(|_| (bare.tick().as_secs_f64() * 1e6, used.tick().as_secs_f64() * 1e6));
+    let (mut bare_us, mut used_us): (Vec<_>, Vec<_>) = ticks.unzip();
+    let [bare_us, used_us] = [&mut bare_us, &mut used_us].map(|ticks| percentile(ticks, 0.5));
+    let ratio = used_us / bare_us;
+    let measured = format!("{used_us:.1} µs against {bare_us:.1} µs: {ratio:.2} times");
+    table.target(
+        "A tick of one player beside 1,000 empty copies",
+        "as with none",
+        measured,
+        ratio < 1.1,
+    );
+
+    drop(used);
+    let megabytes = [(); 6].map(|()| {
+        for _ in 0..20 * 60 {
+            let visitor = bare.enter();
+            (0..20).for_each(|_| _ = bare.tick());
+            bare.leave(visitor);
+        }
+        resident_mb()
+    });
+    table.target(
+        "Memory over two hours, with a new copy each second",
+        "flat: the last 20 minutes within 5% of the first",
+        format!("{megabytes:.1?} MB, with {} copies kept", bare.zone.status().copies),
+        megabytes[5] <= megabytes[0] * 1.05,
+    );
 }
 
 pub(crate) fn fleet(table: &mut Table) {

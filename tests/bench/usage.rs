@@ -16,3 +16,10 @@ pub(crate) fn cpu_seconds(pid: u32) -> f64 {
     own / TICKS_PER_SECOND
         + children.lines().map(|child| cpu_seconds(child.parse().unwrap())).sum::<f64>()
 }
+
+/// Of this process.
+pub(crate) fn resident_mb() -> f64 {
+    let status = fs::read_to_string("/proc/self/status").unwrap();
+    let kb = status.lines().find_map(|line| line.strip_prefix("VmRSS:")).unwrap();
+    kb.trim_end_matches("kB").trim().parse::<f64>().unwrap() / 1e3
+}

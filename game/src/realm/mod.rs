@@ -178,6 +178,11 @@ impl Realm {
         });
     }
 
+    /// For what the zone keeps with the body.
+    pub fn note_progress(&mut self, id: UnitId, key: &str, value: i64) {
+        self.with(id, |unit| unit.progress.set(key, value));
+    }
+
     pub fn set_groups(&mut self, id: UnitId, party: Option<GroupId>, guild_tag: &str) {
         self.with(id, |unit| {
             unit.revision += u32::from(unit.tag != guild_tag);

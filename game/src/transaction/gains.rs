@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use waystone_proto::{
-    CharacterId, ObjectId, SkillId,
+    CharacterId, CopyId, ObjectId, SkillId,
     v1::{Denial, Sheet},
 };
 
@@ -27,8 +27,7 @@ impl Transaction {
     /// it is refused to a character who has had it on this `day`.
     pub fn rewards(
         character: CharacterId,
-        reward: &Reward,
-        day: i64,
+        (reward, copy, day): (&Reward, CopyId, i64),
         items: &Items,
         mut new_id: impl FnMut() -> ObjectId,
     ) -> Vec<Self> {
@@ -42,6 +41,7 @@ impl Transaction {
         if !things.is_empty() {
             kill = kill.then(character, Step::Item(ItemOperation::Loot(things)));
         }
+        kill.milestone = reward.milestone.map(|milestone| (copy, milestone));
         let (name, Some(boss)) = (&reward.monster.name, &reward.monster.boss) else {
             return Vec::from_iter((!kill.steps.is_empty()).then_some(kill));
         };

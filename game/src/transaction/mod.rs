@@ -16,7 +16,7 @@ use std::{
 };
 
 use waystone_proto::{
-    CharacterId, ItemId, ObjectId, QuestId, TreeId,
+    CharacterId, CopyId, ItemId, Milestone, ObjectId, QuestId, TreeId,
     v1::{Denial, Sheet},
 };
 
@@ -35,6 +35,7 @@ pub struct Transaction {
     /// Never empty.
     characters: BTreeSet<CharacterId>,
     steps: Vec<(CharacterId, Step)>,
+    milestone: Option<(CopyId, Milestone)>,
 }
 
 /// Something that one character does, or has done to it.
@@ -79,7 +80,7 @@ pub struct Holdings {
 impl Transaction {
     /// `reason` is the ledger's word for it. With no steps, it only reads the character's belongings.
     pub fn new(reason: &'static str, character: CharacterId) -> Self {
-        Self { reason, characters: [character].into(), steps: Vec::new() }
+        Self { reason, characters: [character].into(), steps: Vec::new(), milestone: None }
     }
 
     /// A transaction of one operation.
@@ -97,6 +98,16 @@ impl Transaction {
     #[must_use]
     pub fn then_all(self, character: CharacterId, steps: impl IntoIterator<Item = Step>) -> Self {
         steps.into_iter().fold(self, |transaction, step| transaction.then(character, step))
+    }
+
+    /// The milestone is stored with it, and it is refused to anyone who has had that one already.
+    #[must_use]
+    pub fn once(self, copy: CopyId, milestone: Milestone) -> Self {
+        Self { milestone: Some((copy, milestone)), ..self }
+    }
+
+    pub fn milestone(&self) -> Option<(CopyId, Milestone)> {
+        self.milestone
     }
 
     pub fn reason(&self) -> &'static str {

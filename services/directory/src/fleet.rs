@@ -12,7 +12,7 @@ use std::{
 
 use futures_util::future::join_all;
 use tokio::time::{Instant, sleep, timeout};
-use waystone_proto::{ItemId, Ticket, ZoneId, same_name, v1::Seating};
+use waystone_proto::{ItemId, Ticket, ZoneId, limits::MAX_PARTY, same_name, v1::Seating};
 use waystone_routing::{LayerPreference, NoSeat};
 use waystone_telemetry::Outage;
 
@@ -119,7 +119,13 @@ impl Fleet {
 
     /// A land's layers, the one with the fewest players first. But one whose content has fewer
     /// items than another's comes later, as a player might carry one that it lacks.
-    pub async fn layers(&self, world: &str, land: &str, avoid: &[ZoneId]) -> Vec<Arc<Peer>> {
+    pub async fn layers(
+        &self,
+        world: &str,
+        land: &str,
+        avoid: &[ZoneId],
+        left: Option<&ZoneId>,
+    ) -> Vec<Arc<Peer>> {
         let layers = self.zones(|zone| zone.serves(world, land) && !avoid.contains(&zone.id)).await;
         if layers.len() < 2 {
             return layers;
@@ -128,7 +134,11 @@ impl Fleet {
         let mut ranked: Vec<_> = loads.into_iter().zip(layers).collect();
         ranked.sort_by_cached_key(|(load, layer)| match load {
             Some(load) if load.taking_players => {
-                (Reverse(load.items.len()), load.players + load.seats + layer.expected())
+                let players = load.players + load.seats + layer.expected();
+                // Enough to bring one back to the same people, and too little to keep a new layer empty.
+                let favour = (players / 10).max(MAX_PARTY as u32);
+                let is_left = left == Some(&layer.listing.id);
+                (Reverse(load.items.len()), if is_left { players } else { players + favour })
             }
             _ => (Reverse(0), u32::MAX),
         });
@@ -147,7 +157,7 @@ impl Fleet {
         let mut why_not = NoSeat::Down;
         let first = preference.first.and_then(|id| self.zone(id));
         if let Some(layer) = first.filter(|layer| layer.listing.serves(world, land))
-            && self.try_seat(&layer, ticket, &mut why_not).await
+            && self.try_seat(&layer, ticket, preference, &mut why_not).await
         {
             return Ok(layer);
         } else if preference.insists {
@@ -155,16 +165,16 @@ impl Fleet {
         }
         let mut tried: Vec<_> = preference.avoid.iter().chain(preference.first).cloned().collect();
         // Asking again, for all but those tried, takes a second look at the directory.
-        while let layers @ [_, ..] = &self.layers(world, land, &tried).await[..] {
+        while let layers @ [_, ..] = &self.layers(world, land, &tried, preference.left).await[..] {
             for layer in layers {
-                if self.try_seat(layer, ticket, &mut why_not).await {
+                if self.try_seat(layer, ticket, preference, &mut why_not).await {
                     return Ok(layer.clone());
                 }
                 tried.push(layer.listing.id.clone());
             }
         }
         if let Some(layer) = self.wake(world, land, &tried).await
-            && self.try_seat(&layer, ticket, &mut why_not).await
+            && self.try_seat(&layer, ticket, preference, &mut why_not).await
         {
             return Ok(layer);
         }
@@ -187,8 +197,14 @@ impl Fleet {
         None
     }
 
-    async fn try_seat(&self, layer: &Peer, ticket: Ticket, why_not: &mut NoSeat) -> bool {
-        let seating = self.reserving.observe(layer.reserve(ticket).await);
+    async fn try_seat(
+        &self,
+        layer: &Peer,
+        ticket: Ticket,
+        preference: LayerPreference<'_>,
+        why_not: &mut NoSeat,
+    ) -> bool {
+        let seating = self.reserving.observe(layer.reserve(ticket, preference.companions).await);
         if seating == Some(Seating::Full) {
             *why_not = NoSeat::Full;
         }

@@ -76,12 +76,16 @@ impl Peer {
         Ok(())
     }
 
-    pub async fn reserve(&self, ticket: Ticket) -> Result<Seating, PeerError> {
+    pub async fn reserve(
+        &self,
+        ticket: Ticket,
+        companions: &[CharacterId],
+    ) -> Result<Seating, PeerError> {
         let request = self.request(ReserveRequest {
             character: ticket.character().0,
             ticket_hash: ticket.hash().to_vec(),
             zone: self.listing.id.to_string(),
-            companions: Vec::new(),
+            companions: companions.iter().map(|companion| companion.0).collect(),
         })?;
         Ok(self.answer(self.client.clone().reserve(request)).await?.seating())
     }

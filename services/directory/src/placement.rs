@@ -7,7 +7,7 @@ use waystone_proto::{
     CharacterId, Refused, Ticket, ZoneId,
     v1::{Refusal, Seating, StatusResponse, WorldSummary, ZoneAddress},
 };
-use waystone_records::{AccountId, Issue, QueuePlace, Whereabouts, World};
+use waystone_records::{AccountId, ChooseZone, Company, Issue, QueuePlace, Whereabouts, World};
 use waystone_routing::{Cluster, LayerPreference, NoSeat, Probe};
 use waystone_store::{Database, StoreError};
 use waystone_telemetry::Outage;
@@ -67,13 +67,36 @@ impl Cluster for Placement {
         stored(self.database.leave_queue(character).await)
     }
 
+    async fn company(&self, character: CharacterId, land: &str) -> Result<Company, Refused> {
+        stored(self.database.company(character, land).await)
+    }
+
+    async fn choose_zone(&self, choice: &ChooseZone) -> Result<bool, Refused> {
+        stored(self.database.choose_zone(choice).await)
+    }
+
+    fn layer(&self, world: &str, land: &str, zone: &ZoneId) -> Option<ZoneAddress> {
+        let layer = self.fleet.zone(zone).filter(|zone| zone.listing.serves(world, land))?;
+        Some(layer.listing.zone_address())
+    }
+
+    async fn best_layer(
+        &self,
+        world: &str,
+        land: &str,
+        preference: LayerPreference<'_>,
+    ) -> Option<ZoneAddress> {
+        let layers = self.fleet.layers(world, land, preference.avoid, preference.left).await;
+        Some(layers.first()?.listing.zone_address())
+    }
+
     fn new_ticket(&self, character: CharacterId) -> Ticket {
         Ticket::new(character, rand::random())
     }
 
     async fn probe(&self, holder: &ZoneId, ticket: Ticket) -> Probe {
         let Some(holder) = self.fleet.zone(holder) else { return Probe::Gone };
-        match holder.reserve(ticket).await {
+        match holder.reserve(ticket, &[]).await {
             Ok(Seating::Reserved) => Probe::Seated(holder.listing.zone_address()),
             Err(error) if error.timed_out => Probe::Slow,
             _ => Probe::Gone,

@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use waystone_game::transaction::{Belongings, Holdings, Transaction};
 use waystone_proto::{
-    CharacterId, Digest, ObjectId, ZoneId,
+    CharacterId, CopyId, Digest, ObjectId, ZoneId,
     v1::{CharacterState, Denial, LedgerEntry, Place},
 };
 
-use crate::Stamp;
+use crate::{Contacts, CopyRecord, Stamp};
 
 /// A zone trades a ticket for the character.
 #[derive(Debug, Clone, PartialEq)]
@@ -20,6 +20,8 @@ pub struct Claim {
     /// New for each ticket presented, and the same when the write is retried. It tells a zone's
     /// own retry, which succeeds, from a client's reuse of the ticket, which does not.
     pub attempt: i64,
+    /// In a dungeon: how long a copy lasts with nobody in it.
+    pub copy_life: Option<Duration>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -29,6 +31,8 @@ pub struct Claimed {
     pub state: CharacterState,
     pub belongings: Belongings,
     pub muted_for: Duration,
+    pub contacts: Box<Contacts>,
+    pub copy: CopyRecord,
 }
 
 /// The holder stores its state.
@@ -57,6 +61,8 @@ pub struct Transact {
     pub participants: Vec<Participant>,
     /// The outermost things on the ground that it reaches into, in order of id. They are locked.
     pub roots: Vec<ObjectId>,
+    /// Whose ground that is.
+    pub copy: CopyId,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -116,7 +122,7 @@ pub struct Trip {
     /// Where to put the character back if it never arrives. A trip that is paid for has no way back.
     pub origin: Option<Place>,
     /// Commits with the release, or neither does. It may touch only the traveller's belongings.
-    pub fare: Option<Transaction>,
+    pub fare: Option<Box<Transaction>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

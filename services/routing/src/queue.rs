@@ -6,7 +6,7 @@ use waystone_proto::{
 };
 use waystone_records::Shut;
 
-use crate::{Cluster, LayerPreference, NoSeat, Router};
+use crate::{Cluster, LayerPreference, NoSeat, Router, parties::Arrival};
 
 impl<C: Cluster> Router<C> {
     /// For a trip to another land. A traveller who finds it full keeps a place by trying again.
@@ -17,7 +17,7 @@ impl<C: Cluster> Router<C> {
         ticket: Ticket,
         preference: LayerPreference<'_>,
     ) -> Result<ZoneAddress, Shut> {
-        match self.seat_in_turn(world, land, ticket, true, preference).await {
+        match self.seat_with_party(world, land, ticket, Arrival::Newcomer, preference).await {
             Ok(Err(NoSeat::Full)) => {
                 let position = self.enqueue(ticket.character(), world, land).await.ok();
                 Err(Shut { reason: ShutReason::LandFull, position })
@@ -27,17 +27,32 @@ impl<C: Cluster> Router<C> {
         }
     }
 
+    /// For a trip to another layer of the same land, or to another spot in this one.
+    pub async fn seat_within(
+        &self,
+        world: &str,
+        land: &str,
+        ticket: Ticket,
+        preference: LayerPreference<'_>,
+    ) -> Result<ZoneAddress, Shut> {
+        let seat = self.seat_with_party(world, land, ticket, Arrival::Within, preference).await;
+        Ok(seat.map_err(|_| ShutReason::CannotSave)??)
+    }
+
     /// A newcomer leaves enough room for all who have waited longer.
     pub(crate) async fn seat_in_turn(
         &self,
         world: &str,
         land: &str,
         ticket: Ticket,
-        is_newcomer: bool,
+        arrival: Arrival,
         preference: LayerPreference<'_>,
     ) -> Result<Result<ZoneAddress, NoSeat>, Refused> {
+        if arrival == Arrival::Within {
+            return Ok(self.cluster.seat(world, land, ticket, preference).await);
+        }
         let place = self.cluster.queue_place(ticket.character(), world, land).await?;
-        if is_newcomer
+        if arrival == Arrival::Newcomer
             && place.ahead > 0
             && self.cluster.room(world, land).await.is_some_and(|room| room <= place.ahead)
         {

@@ -8,9 +8,11 @@ use waystone_proto::{
     near_miss, same_name,
     v1::{Passage, Refusal, RouteRequest, WorldSummary, ZoneAddress},
 };
-use waystone_records::{AccountId, Issue, Login, QueuePlace, Whereabouts, World};
+use waystone_records::{
+    AccountId, ChooseZone, Company, Issue, Login, QueuePlace, Whereabouts, World,
+};
 
-use crate::{LayerPreference, NoSeat};
+use crate::{LayerPreference, NoSeat, parties::Arrival};
 
 /// The row moves under us only if the character is mid-trip, and trips are seconds apart.
 const MAX_TRIES: usize = 4;
@@ -40,7 +42,18 @@ pub trait Cluster {
     ) -> Result<(), Refused>;
     async fn leave_queue(&self, character: CharacterId) -> Result<(), Refused>;
 
+    async fn company(&self, character: CharacterId, land: &str) -> Result<Company, Refused>;
+    async fn choose_zone(&self, choice: &ChooseZone) -> Result<bool, Refused>;
     fn new_ticket(&self, character: CharacterId) -> Ticket;
+    /// If that zone is known to serve the land.
+    fn layer(&self, world: &str, land: &str, zone: &ZoneId) -> Option<ZoneAddress>;
+    /// The first that [`Cluster::seat`] would choose.
+    async fn best_layer(
+        &self,
+        world: &str,
+        land: &str,
+        preference: LayerPreference<'_>,
+    ) -> Option<ZoneAddress>;
     /// The reservation is the probe: a holder that answers always has the seat.
     async fn probe(&self, holder: &ZoneId, ticket: Ticket) -> Probe;
     async fn seat(
@@ -120,11 +133,10 @@ impl<C: Cluster> Router<C> {
         let unreachable: Vec<ZoneId> = unreachable.map(|id| id.as_str().into()).collect();
         let is_patient = Duration::from_millis(request.waited_ms.into()) < SLOW_HOLDER_PATIENCE;
         let layer = (!request.layer.is_empty()).then(|| ZoneId::from(request.layer.as_str()));
-        // Someone who was in play, and lost their zone or their way, goes before the queue.
-        let is_newcomer = found.holder.is_none() && found.origin_land.is_none();
-        let seat = |land, preference| {
-            self.seat_in_turn(&world.name, land, ticket, is_newcomer, preference)
-        };
+        let was_in_play = found.holder.is_some() || found.origin_land.is_some();
+        let arrival = if was_in_play { Arrival::Returning } else { Arrival::Newcomer };
+        let seat =
+            |land, preference| self.seat_with_party(&world.name, land, ticket, arrival, preference);
         let mut full = None;
         for choice in choices(world, found, layer.as_ref(), &unreachable, request.or_first_land) {
             match choice {
@@ -137,7 +149,11 @@ impl<C: Cluster> Router<C> {
                 },
                 // A full layer is not a full land. It earns no place in the queue, and no way home.
                 Choice::Named(id) => {
-                    let only = LayerPreference { first: Some(id), insists: true, avoid: &[] };
+                    let only = LayerPreference {
+                        first: Some(id),
+                        insists: true,
+                        ..LayerPreference::default()
+                    };
                     match seat(&found.land, only).await? {
                         Ok(layer) => return Ok(layer),
                         Err(NoSeat::Full) => {

@@ -11,8 +11,8 @@ use std::time::Duration;
 pub use live::{LiveStore, Post, Topic, open_live_store};
 pub use sql::{
     Account, Ban, Bestowed, Census, CharacterRecord, ClearedGround, Database, Given, GoldCensus,
-    Map, MapId, NameTaken, Sanction, SchemaError, ServerRecord, Site, TestAccount, TestStart,
-    TransactError,
+    GuildEdit, GuildSummary, Map, MapId, NameTaken, Sanction, SchemaError, ServerRecord, Site,
+    TestAccount, TestStart, TransactError,
 };
 
 #[derive(Debug, thiserror::Error)]

@@ -118,6 +118,7 @@ impl Driver<'_> {
                 Action::FindLayerWith(character, items) => {
                     self.tasks.find_layer_with(character, items)
                 }
+                Action::FindLayer(character, zone) => self.tasks.find_layer(character, zone),
                 Action::CheckSessions(characters) => self.tasks.check_sessions(characters),
                 Action::FindFriend { requester, follower, name } => {
                     self.tasks.find_friend(requester, follower, name)
@@ -127,12 +128,23 @@ impl Driver<'_> {
                 Action::Release(release) => self.tasks.release(release),
                 Action::Checkpoint(batch) => self.tasks.checkpoint(batch),
                 Action::Transact(write) => self.tasks.transact(write),
-                Action::ReadMap(keys) => self.tasks.read_map(keys),
-                Action::Upkeep => self.tasks.upkeep(),
+                Action::ReadMap(copy, keys) => self.tasks.read_map(copy, keys),
+                Action::Upkeep(copy) => self.tasks.upkeep(copy),
+                Action::RenewCopies(copies) => self.tasks.renew_copies(copies),
+                Action::Sweep => self.tasks.sweep(),
                 Action::SyncMap { changed, after } => self.tasks.sync_map(changed, after),
                 Action::ReadChat { after } => self.tasks.read_chat(after),
                 Action::PutPresence { here, gone } => self.tasks.put_presence(here, gone),
-                Action::Post(requester, line) => self.tasks.post(requester, line),
+                Action::Post { requester, speaker, line, fellows } => {
+                    self.tasks.post(requester, speaker, line, fellows)
+                }
+                Action::ReadNotices { after } => self.tasks.read_notices(after),
+                Action::PostNotices(zone, notices) => self.tasks.post_notices(zone, notices),
+                Action::ReadInboxes(inboxes) => self.tasks.read_inboxes(inboxes),
+                Action::ReadContacts(characters) => self.tasks.read_contacts(characters),
+                Action::ChangeContacts(requester, actor, change) => {
+                    self.tasks.change_contacts(requester, actor, change)
+                }
                 Action::Who(requester) => self.tasks.who(requester),
                 Action::Rank => self.tasks.rank(),
                 Action::Story { requester, npc, prompt, words } => {
@@ -152,12 +164,12 @@ impl Driver<'_> {
     fn answer(&mut self, call: Call) {
         let (zone, now) = (&mut self.zone, Instant::now());
         match call {
-            Call::Reserve { zone: addressee, character, ticket_hash, trace, reply } => {
+            Call::Reserve { zone: addressee, character, ticket_hash, companions, trace, reply } => {
                 // One who has given up must not be left holding a seat.
                 let wanted = addressee == zone.id().as_str() && !reply.is_closed();
                 reply
                     .send(if wanted {
-                        zone.reserve(character, ticket_hash, trace.into(), now)
+                        zone.reserve(character, ticket_hash, &companions, trace.into(), now)
                     } else {
                         Seating::Closing
                     })

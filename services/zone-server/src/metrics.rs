@@ -20,6 +20,8 @@ pub(crate) struct Metrics {
     labels: [KeyValue; 3],
     players: Gauge<u64>,
     capacity: Gauge<u64>,
+    copies: Gauge<u64>,
+    busy_copies: Gauge<u64>,
     content_mismatches: Gauge<u64>,
     ticks: Histogram<f64>,
     bytes: Counter<u64>,
@@ -49,6 +51,8 @@ impl Metrics {
             ],
             players: gauge("waystone.players", "Characters that this zone holds"),
             capacity: gauge("waystone.capacity", "The most characters that this zone takes"),
+            copies: gauge("waystone.copies", "Copies of a dungeon that this zone keeps"),
+            busy_copies: gauge("waystone.busy.copies", "Copies of a dungeon that have players"),
             content_mismatches: gauge(
                 "waystone.content.mismatches",
                 "Zones of this world whose content differs from this one's",
@@ -106,6 +110,8 @@ impl Metrics {
         self.ticks.record(cost.as_secs_f64(), &self.labels);
         self.players.record(status.players.into(), &self.labels);
         self.capacity.record(status.capacity.into(), &self.labels);
+        self.copies.record(status.copies.into(), &self.labels);
+        self.busy_copies.record(status.busy_copies.into(), &self.labels);
     }
 
     pub(crate) fn carried(&self, traffic: Traffic) {

@@ -40,6 +40,7 @@ pub(crate) enum Call {
         zone: String,
         character: CharacterId,
         ticket_hash: Digest,
+        companions: Vec<CharacterId>,
         trace: TraceParent,
         reply: Reply<Seating>,
     },
@@ -106,12 +107,19 @@ impl ZoneService for Service {
         let span = tracing::info_span!("reserve", otel.kind = "server");
         let span = TraceParent::from_metadata(request.metadata()).adopt(span);
         let trace = TraceParent::of(&span);
-        let ReserveRequest { character, ticket_hash, zone, .. } = request.into_inner();
+        let ReserveRequest { character, ticket_hash, zone, companions } = request.into_inner();
+        let companions = companions.into_iter().map(CharacterId).collect();
         let character = CharacterId(character);
         let ticket_hash =
             ticket_hash.try_into().map_err(|_| Status::invalid_argument("not a SHA-256 hash"))?;
-        let seating =
-            self.ask(|reply| Call::Reserve { zone, character, ticket_hash, trace, reply });
+        let seating = self.ask(|reply| Call::Reserve {
+            zone,
+            character,
+            ticket_hash,
+            companions,
+            trace,
+            reply,
+        });
         Ok(Response::new(ReserveResponse { seating: seating.instrument(span).await?.into() }))
     }
 

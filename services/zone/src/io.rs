@@ -3,15 +3,15 @@
 use std::time::Duration;
 
 use waystone_proto::{
-    CharacterId, CloseReason, ItemId, Ticket, ZoneId,
+    CharacterId, CloseReason, CopyId, ItemId, Ticket, ZoneId,
     v1::{
-        Denial, Inputs, Line, Online, Rankings, Roster, ShutReason, ZoneAddress,
+        Denial, Inputs, Line, Notices, Online, Rankings, Roster, ShutReason, ZoneAddress,
         order_request::Order, to_client, to_zone,
     },
 };
 use waystone_records::{
-    Checkpoint, Claim, Claimed, MapKeys, MapPart, Release, Released, Save, Saved, Shut, Transact,
-    Transacted,
+    Checkpoint, Claim, Claimed, ContactChange, Contacts, MapKeys, MapPart, Release, Released, Save,
+    Saved, Shut, Transact, Transacted,
 };
 
 /// A W3C `traceparent`, which the zone carries from a reservation to its claim.
@@ -69,14 +69,20 @@ pub enum Event {
     Transacted(CharacterId, Result<Transacted, Failed>),
     Released(CharacterId, Result<Released, Unknown>),
     Checkpointed(Result<(), Unknown>),
-    MapRead(Result<MapPart, Unknown>),
+    MapRead(CopyId, Result<MapPart, Unknown>),
     /// With what it changed.
-    UpkeepDone(MapKeys),
+    UpkeepDone(CopyId, MapKeys),
     /// Each change with its number. This zone's own have no keys.
     MapSynced(Result<Vec<(u64, MapKeys)>, Unknown>),
 
     /// Each line with its number.
     ChatRead(Result<Vec<(u64, Line)>, Unknown>),
+    /// Each with its number.
+    NoticesRead(Result<Vec<(u64, Notices)>, Unknown>),
+    /// In the order that they were asked for.
+    InboxesRead(Vec<Result<Vec<(u64, Line)>, Unknown>>),
+    ContactsRead(Result<Contacts, Unknown>),
+    ContactsChanged(Requester, Result<(), Denial>),
     PresencePut,
     /// With the roster, if that was asked for.
     Relayed(Requester, Result<Option<Roster>, Denial>),
@@ -117,6 +123,8 @@ pub enum Action {
     },
     /// Find a layer whose content has all of these items. Answered by [`Event::LayerFound`].
     FindLayerWith(CharacterId, Vec<ItemId>),
+    /// Find the party's layer, if it is serving. Answered by [`Event::LayerFound`].
+    FindLayer(CharacterId, ZoneId),
     /// Answered by [`Event::SessionsChecked`].
     CheckSessions(Vec<CharacterId>),
 
@@ -132,9 +140,13 @@ pub enum Action {
     Checkpoint(Vec<(CharacterId, Checkpoint)>),
 
     /// With no keys, all of it. Answered by [`Event::MapRead`].
-    ReadMap(Option<MapKeys>),
+    ReadMap(CopyId, Option<MapKeys>),
     /// Clear away what has expired, restock chests and regrow trees. Answered by [`Event::UpkeepDone`].
-    Upkeep,
+    Upkeep(CopyId),
+    /// These have players, and must not lapse.
+    RenewCopies(Vec<CopyId>),
+    /// Delete invitations and copies that have lapsed.
+    Sweep,
     /// Tell the other layers what has changed here, and fetch their changes. Answered by
     /// [`Event::MapSynced`].
     SyncMap {
@@ -146,13 +158,30 @@ pub enum Action {
     ReadChat {
         after: u64,
     },
+    /// Answered by [`Event::NoticesRead`].
+    ReadNotices {
+        after: u64,
+    },
+    PostNotices(ZoneId, Notices),
+    /// Each is a name, and how far they have heard. Answered by [`Event::InboxesRead`].
+    ReadInboxes(Vec<(String, u64)>),
+    /// Answered by [`Event::ContactsRead`].
+    ReadContacts(Vec<CharacterId>),
+    /// Answered by [`Event::ContactsChanged`].
+    ChangeContacts(Requester, CharacterId, ContactChange),
     /// Answered by [`Event::PresencePut`].
     PutPresence {
         here: Vec<Online>,
         gone: Vec<String>,
     },
-    /// Answered by [`Event::Relayed`].
-    Post(Requester, Line),
+    /// To the world's log, or to inboxes. Answered by [`Event::Relayed`].
+    Post {
+        requester: Requester,
+        speaker: CharacterId,
+        line: Line,
+        /// The names of its party or guild as last read, in case SQL is away.
+        fellows: Vec<String>,
+    },
     /// Answered by [`Event::Relayed`].
     Who(Requester),
     /// Answered by [`Event::Ranked`].

@@ -12,7 +12,7 @@ use crate::{ConnectionId, Requester};
 pub(crate) enum Signal {
     // From any owner.
     Tell(CharacterId, to_client::Message),
-    TellEveryone(to_client::Message),
+
     Answer(Requester, Result<Option<Roster>, Denial>),
     Close(ConnectionId, CloseReason),
     /// The character is no longer this zone's, and every owner must forget it.
@@ -21,8 +21,7 @@ pub(crate) enum Signal {
     // From connections.
     TicketShown(ConnectionId, Ticket),
     TicketWithdrawn(ConnectionId, CharacterId),
-    /// With how far into the world's chat the client has heard.
-    Attached(CharacterId, u64),
+    Attached(CharacterId, Heard),
     Detached(CharacterId),
     Ready(CharacterId),
     Targeted(CharacterId, UnitId),
@@ -42,4 +41,14 @@ pub(crate) enum Signal {
 
     // From social.
     FriendFound(CharacterId, Requester, ZoneAddress),
+    /// The copy that they are in is no longer theirs.
+    Expelled(CharacterId),
+}
+
+/// How far a client has been told of the world's chat, and of its own inbox.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(crate) struct Heard {
+    pub(crate) world: u64,
+    /// `None` if it does not say.
+    pub(crate) inbox: Option<u64>,
 }

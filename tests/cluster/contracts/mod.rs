@@ -44,7 +44,9 @@ mod accounts;
 mod characters;
 mod checkpoints;
 mod directory;
+mod groups;
 mod live_store;
+mod parties;
 mod rewards;
 mod row;
 mod rows;
@@ -87,6 +89,7 @@ fn the_suite_fails_without_any_one_of_the_stores_guards() {
             transactions::ON_MODEL,
             rewards::ON_MODEL,
             checkpoints::ON_MODEL,
+            parties::ON_MODEL,
         ]
         .concat();
         let is_caught = suite.iter().any(|test| std::panic::catch_unwind(|| test(guard)).is_err());

@@ -41,7 +41,9 @@ fn rewards(row: &Row, day: i64) -> Vec<Transaction> {
     let monster = content.bestiary.named(BOSS).unwrap().clone();
     let daily_loot = Some((Loot { item: ItemId(HELM), count: 1, chance: 1.0 }, Vec2::ZERO));
     let reward = Reward { monster, gold: 70, loot: Vec::new(), daily_loot, milestone: None };
-    Transaction::rewards(row.id, &reward, day, &content.items, || ObjectId(day))
+    Transaction::rewards(row.id, (&reward, Default::default(), day), &content.items, || {
+        ObjectId(day)
+    })
 }
 
 /// As the first write of a zone that has just claimed the character.

@@ -3,10 +3,15 @@
 use std::time::Duration;
 
 use waystone_game::{objects::ItemOperation, transaction::Transaction};
-use waystone_proto::{CharacterId, v1::CharacterState};
+use waystone_proto::{CharacterId, CopyId, v1::CharacterState};
 use waystone_records::*;
 
-use super::{at, store::Store};
+use super::{
+    at,
+    store::{DUNGEON, Store},
+};
+
+pub(super) const COPY_LIFE: Duration = Duration::from_secs(900);
 
 pub(super) struct Row<'a> {
     store: &'a Store,
@@ -54,6 +59,7 @@ impl<'a> Row<'a> {
             zone: zone.into(),
             land: land.into(),
             attempt,
+            copy_life: (land == DUNGEON).then_some(COPY_LIFE),
         }
     }
 
@@ -108,5 +114,5 @@ pub(super) fn write(sequence: i64, transaction: Transaction) -> Transact {
     let mut roots: Vec<_> = transaction.objects().collect();
     roots.sort();
     roots.dedup();
-    Transact { transaction, participants, roots }
+    Transact { transaction, participants, roots, copy: CopyId::OPEN }
 }

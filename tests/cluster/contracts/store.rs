@@ -3,7 +3,7 @@
 use std::{cell::RefCell, time::Duration};
 
 use waystone_game::{Content, Land};
-use waystone_proto::{CharacterId, ZoneId};
+use waystone_proto::{CharacterId, CopyId, ZoneId, v1::Denial};
 use waystone_records::*;
 use waystone_simulator::{Guard, model};
 use waystone_store::{Database, MapId, Site};
@@ -11,10 +11,11 @@ use waystone_store::{Database, MapId, Site};
 use super::{execute, migrated};
 
 const LAND: &str = "Meadows";
+pub(super) const DUNGEON: &str = "Barrow";
 
 pub(super) enum Store {
     Sql { database: Database, url: String, map: MapId },
-    Model(RefCell<model::Database>),
+    Model(Box<RefCell<model::Database>>),
 }
 
 pub(super) fn ember() -> World {
@@ -31,11 +32,14 @@ impl Store {
         let database = migrated(url).await;
         database.open_world(&ember()).await.unwrap();
         let map = database.open_map(&ember(), Content::built_in().land(LAND).unwrap()).await;
+        database.open_map(&ember(), Content::built_in().land(DUNGEON).unwrap()).await.unwrap();
         Self::Sql { url: url.to_owned(), map: map.unwrap().id, database }
     }
 
     pub(super) fn model(without: Option<Guard>) -> Self {
-        Self::Model(model::Database::new(without).into())
+        let mut model = model::Database::new(without);
+        model.add_dungeon(DUNGEON);
+        Self::Model(Box::new(model.into()))
     }
 
     /// In the model, an account has its character's id.
@@ -163,6 +167,66 @@ impl Store {
         match self {
             Self::Sql { database, .. } => database.leave_queue(character).await.unwrap(),
             Self::Model(model) => model.borrow_mut().leave_queue(character),
+        }
+    }
+
+    pub(super) async fn change(
+        &self,
+        actor: CharacterId,
+        change: ContactChange,
+    ) -> Result<Affected, Denial> {
+        match (self, change) {
+            (Self::Sql { database, .. }, change) => {
+                database.change_contacts(actor, &change).await.unwrap()
+            }
+            (Self::Model(model), ContactChange::Group(request)) => {
+                model.borrow_mut().change_party(actor, &request)
+            }
+            (Self::Model(_), change) => unreachable!("the model has no {change:?}"),
+        }
+    }
+
+    pub(super) async fn contacts(&self, character: CharacterId) -> Contacts {
+        match self {
+            Self::Sql { database, .. } => database.contacts(&[character]).await.unwrap(),
+            Self::Model(model) => model.borrow().contacts(&[character]),
+        }
+    }
+
+    pub(super) async fn company(&self, character: CharacterId, land: &str) -> Company {
+        match self {
+            Self::Sql { database, .. } => database.company(character, land).await.unwrap(),
+            Self::Model(model) => model.borrow().company(character, land),
+        }
+    }
+
+    pub(super) async fn choose_zone(&self, choice: &ChooseZone) -> bool {
+        match self {
+            Self::Sql { database, .. } => database.choose_zone(choice).await.unwrap(),
+            Self::Model(model) => model.borrow_mut().choose_zone(choice),
+        }
+    }
+
+    pub(super) async fn renew_copy(&self, copy: CopyId, life: Duration) {
+        match self {
+            Self::Sql { database, .. } => database.renew_copies(&[copy], life).await.unwrap(),
+            Self::Model(model) => model.borrow_mut().renew_copies(&[copy], life),
+        }
+    }
+
+    /// As if every invitation and place had been made this much earlier.
+    pub(super) async fn age_parties(&self, time: Duration) {
+        match self {
+            Self::Sql { url, .. } => {
+                for table in ["invitations", "places"] {
+                    execute(
+                        url,
+                        &format!("UPDATE {table} SET lapses_ms = lapses_ms - {}", time.as_millis()),
+                    )
+                    .await;
+                }
+            }
+            Self::Model(model) => model.borrow_mut().now += time,
         }
     }
 

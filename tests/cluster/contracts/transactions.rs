@@ -72,7 +72,7 @@ fn sale(seller: &Row, buyer: &Row, price: i64) -> Transaction {
 }
 
 fn recall(row: &Row, sequence: i64) -> Release {
-    let fare = Some(Transaction::of("recall", row.id, ItemOperation::Spend(ObjectId(1))));
+    let fare = Some(Transaction::of("recall", row.id, ItemOperation::Spend(ObjectId(1))).into());
     let trip =
         Trip { land: "Meadows".into(), zone: "b".into(), ticket_hash: [2; 32], origin: None, fare };
     Release {

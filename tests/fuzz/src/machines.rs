@@ -58,7 +58,7 @@ pub fn to_zone(bytes: &[u8]) {
         .collect();
 
     let ticket = Ticket::new(character, [0; 24]);
-    zone.reserve(character, ticket.hash(), Default::default(), now);
+    zone.reserve(character, ticket.hash(), &[], Default::default(), now);
     let belongings = Belongings { bag, ..Belongings::default() };
     let characters = [(character, belongings.clone())].into();
     let mut holdings = Holdings { characters, ..Holdings::default() };

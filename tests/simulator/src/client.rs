@@ -43,6 +43,8 @@ pub(crate) struct Client {
     /// It must hear every line with a later number.
     pub(crate) first_arrival: Cell<Option<u64>>,
     pub(crate) heard: RefCell<BTreeSet<String>>,
+    /// By speaker and channel. Each line is a number, greater than all before.
+    newest_lines: RefCell<BTreeMap<(String, i32), Option<u64>>>,
 }
 
 impl Client {
@@ -58,6 +60,7 @@ impl Client {
             links: RefCell::default(),
             first_arrival: Cell::default(),
             heard: RefCell::default(),
+            newest_lines: RefCell::default(),
         });
         sim.clients.borrow_mut().push(client.clone());
         sim.clock.spawn_at(
@@ -128,6 +131,11 @@ impl Client {
                     self.session.borrow_mut().ready();
                 }
                 Action::Notify(Notice::Chat(line)) => {
+                    let (number, from) = (line.text.parse::<u64>().ok(), (line.from, line.channel));
+                    let before = self.newest_lines.borrow_mut().insert(from, number).flatten();
+                    sim.require(before <= number || sim.may_disconnect.get(), || {
+                        format!("login {} heard lines out of order", self.login)
+                    });
                     sim.require(self.heard.borrow_mut().insert(line.text), || {
                         format!("login {} heard a line twice", self.login)
                     });

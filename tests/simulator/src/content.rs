@@ -31,25 +31,48 @@ pub(crate) const CRAFTING_FEE: i64 = 1;
 pub(crate) const PURSE: i64 = 60;
 
 pub(crate) const BOSS: &str = "Straw King";
+pub(crate) const DUNGEON: &str = "Crypt";
+/// It pays nothing but a count of kills.
+pub(crate) const DUNGEON_BOSS: &str = "Straw Queen";
 /// More than any character gains from scarecrows, which give 1.
 pub(crate) const BOSS_EXPERIENCE: u64 = 1000;
 pub(crate) const SCARECROW_GOLD: i64 = 1;
 pub(crate) const BOSS_GOLD: i64 = 10;
 pub(crate) const DAILY_GOLD: i64 = 100;
 
-const LAND_PLANS: &str = r#"
+const LAND_PLANS: &str = r######"
     land { name: "Meadows" look: "Meadows" first_monster: "Scarecrow"
            gate { x: 0 z: -8 to: "Ashlands" } gate { x: 8 z: -4 to: "Mire" }
+        landmark { name: "Crypt Door" x: -8 z: -6 model: "barrow" }
            npc { name: "Trainer" x: -3 z: -3 } }
     land { name: "Ashlands" look: "Ashlands" first_monster: "Straw King"
            gate { x: 0 z: -8 to: "Meadows" } npc { name: "Trainer" x: -3 z: -3 } }
-    land { name: "Mire" look: "Mire" on_demand: true gate { x: 0 z: -8 to: "Meadows" } }"#;
+    land { name: "Mire" look: "Mire" on_demand: true gate { x: 0 z: -8 to: "Meadows" } }
+    land {
+        name: "Crypt" look: "Mire"
+        dungeon {
+            entrance: "Crypt Door" lasts: 8
+            row: "#####"
+            row: "#.Q.#"
+            row: "#...#"
+            row: "#...#"
+            row: "#.@.#"
+            row: "#...#"
+            row: "#.<.#"
+            row: "#####"
+            pack { mark: "Q" monster: "Straw Queen" }
+        }
+    }"######;
 const MONSTERS: &str = r##"
     monster { name: "Scarecrow" health: 1 experience: 1 weapon: 101 notice: 0 territory: 1
               colour: "#e4dfcf" size: 1 loot { item: 11 chance: 1 } gold { from: 1 } }
     monster { name: "Straw King" health: 30 experience: 1000 weapon: 101 notice: 0 territory: 1
               colour: "#e4dfcf" size: 1 loot { item: 11 chance: 1 } gold { from: 10 }
-              boss { daily_loot { item: 2015 } daily_gold: 100 } }"##;
+              boss { daily_loot { item: 2015 } daily_gold: 100 } }
+    monster {
+        name: "Straw Queen" health: 1 weapon: 101 notice: 0 territory: 1 colour: "#e4dfcf" size: 1
+        boss {}
+    }"##;
 const SKILLS: &str = r##"
     skill { id: 1 name: "Jab" level: 1 energy: 10 cooldown: 2 aim: "foe" weapon_damage: 1 }
     skill { id: 2 name: "Bolt" level: 1 price: 1 energy: 10 cast: 0.5 aim: "foe" range: 12
@@ -109,7 +132,7 @@ pub(crate) static CONTENT: LazyLock<Arc<Content>> = LazyLock::new(|| {
     Arc::new(Content::load(&files).expect("the content is sound"))
 });
 
-pub(crate) static LANDS: LazyLock<[Arc<Land>; 3]> = LazyLock::new(|| {
-    ["Meadows", "Ashlands", "Mire"]
+pub(crate) static LANDS: LazyLock<[Arc<Land>; 4]> = LazyLock::new(|| {
+    ["Meadows", "Ashlands", "Mire", DUNGEON]
         .map(|name| Arc::new(Land::build(CONTENT.clone(), name, 0).expect("the content has it")))
 });

@@ -8,6 +8,7 @@ use waystone_zone::{Event, OrderId};
 use crate::{
     client::Client,
     network::{Cut, Node},
+    parties::Parties,
     run::{CHARACTERS, Sim},
     tasks::LiveStore,
     zone::Process,
@@ -60,7 +61,9 @@ const LONGEST_MS: u64 = 12_000;
 
 /// One seed has a few faults and another a storm, as each hides bugs that the other finds.
 pub(crate) fn inflict(sim: &Rc<Sim>, time: Duration, is_crowded: bool) {
-    let harmless = HARMLESS.get(sim.below(10)).copied();
+    let steady =
+        (sim.parties == Parties::Steady).then_some(&[Fault::Amnesia, Fault::SecondLogin][..]);
+    let harmless = steady.or(HARMLESS.get(sim.below(10)).copied());
     // With too little room, a drain may find nowhere to send a player.
     sim.may_disconnect.set(harmless.is_none() || is_crowded);
     let (faults, longest_gap_ms) = (harmless.unwrap_or(ALL), [800, 2000, 5000][sim.below(3)]);

@@ -6,7 +6,7 @@ use waystone_proto::{
     CharacterId, Refused, Ticket, ZoneId,
     v1::{Refusal, Seating, WorldSummary, ZoneAddress},
 };
-use waystone_records::{AccountId, Issue, QueuePlace, Whereabouts, World};
+use waystone_records::{AccountId, ChooseZone, Company, Issue, QueuePlace, Whereabouts, World};
 use waystone_routing::{Cluster, LayerPreference, NoSeat, Probe};
 
 use crate::{content::LANDS, model::Database, network::Node, run::Sim, tasks::Shape, zone::Silent};
@@ -76,6 +76,36 @@ impl Cluster for Simulated {
         self.sql(move |sql| sql.leave_queue(character)).await
     }
 
+    async fn company(&self, character: CharacterId, land: &str) -> Result<Company, Refused> {
+        // One who joins their party does not ask about the queue.
+        self.waiting_longer.set(0);
+        let land = land.to_owned();
+        self.sql(move |sql| sql.company(character, &land)).await
+    }
+
+    async fn choose_zone(&self, choice: &ChooseZone) -> Result<bool, Refused> {
+        let choice = choice.clone();
+        self.sql(move |sql| sql.choose_zone(&choice)).await
+    }
+
+    fn layer(&self, _: &str, land: &str, zone: &ZoneId) -> Option<ZoneAddress> {
+        self.sim
+            .layers(self.caller, land, &[])
+            .iter()
+            .find(|it| it.id == *zone)
+            .map(|it| it.address())
+    }
+
+    async fn best_layer(
+        &self,
+        _: &str,
+        land: &str,
+        preference: LayerPreference<'_>,
+    ) -> Option<ZoneAddress> {
+        self.sim.hop().await;
+        self.sim.layers(self.caller, land, preference.avoid).first().map(|layer| layer.address())
+    }
+
     fn new_ticket(&self, character: CharacterId) -> Ticket {
         Ticket::new(character, rand::RngExt::random(&mut self.sim.rng.borrow_mut()))
     }
@@ -85,7 +115,7 @@ impl Cluster for Simulated {
         let Some(holder) = holder.filter(|zone| zone.is_known_to(&self.sim, self.caller)) else {
             return Probe::Gone;
         };
-        match holder.reserve(&self.sim, self.caller, ticket).await {
+        match holder.reserve(&self.sim, self.caller, ticket, &[]).await {
             Ok(Seating::Reserved) => Probe::Seated(holder.address()),
             Ok(_) => Probe::Gone,
             Err(Silent) => Probe::Slow,

@@ -42,6 +42,10 @@ pub enum Guard {
     UnsettledCheckpoint,
     /// The queue counts those who have waited longer
     QueueOrder,
+    /// A party's layer is chosen only if no other member has just chosen one
+    PlaceSwap,
+    /// A dungeon boss's death is stored with its reward
+    MilestoneStored,
     /// A write of unknown outcome is retried
     RetryUnknown,
     /// A batch checks the epoch of unchanged characters too

@@ -1,7 +1,7 @@
 //! Runs the production zone, routing and session machines in virtual time, through seeded faults.
 //!
 //! The stores and the network are models. The stores' [`model`] passes the same contract suite as
-//! the real ones. `witness`, `rewards` and `market` watch every commit, and `run` judges the end. docs/failures.md says
+//! the real ones. `witness`, `rewards`, `market` and `parties` watch every commit, and `run` judges the end. docs/failures.md says
 //! what is checked and what is not.
 
 mod client;
@@ -13,11 +13,13 @@ mod guards;
 mod market;
 pub mod model;
 mod network;
+mod parties;
 mod placement;
 mod player;
 mod rewards;
 mod run;
 mod search;
+mod social_tasks;
 mod tasks;
 mod witness;
 mod zone;

@@ -54,14 +54,14 @@ impl Sim {
         caller: Node,
         land: &str,
         ticket: Ticket,
-        LayerPreference { first, insists, avoid }: LayerPreference<'_>,
+        LayerPreference { first, insists, avoid, companions, .. }: LayerPreference<'_>,
     ) -> Result<ZoneAddress, NoSeat> {
         let mut tried: Vec<_> = avoid.iter().chain(first).cloned().collect();
         let first = first.and_then(|id| self.zone(id.as_str())).filter(|it| it.land.name() == land);
         let others = if insists { Vec::new() } else { self.layers(caller, land, &tried) };
         let mut why_not = NoSeat::Down;
         let mut try_seat = async |layer: &Rc<Process>| {
-            let seating = layer.reserve(self, caller, ticket).await.ok();
+            let seating = layer.reserve(self, caller, ticket, companions).await.ok();
             if seating == Some(Seating::Full) {
                 why_not = NoSeat::Full;
             }

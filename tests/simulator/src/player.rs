@@ -9,6 +9,7 @@ use waystone_session::{Ask, Other, Scene, Session};
 use crate::{
     content::{CONTENT, POTION, POUCH, SCROLL},
     market,
+    parties::{self, Parties},
     run::Sim,
 };
 
@@ -34,6 +35,8 @@ impl Player {
         let Some(scene) = session.scene() else { return };
         if sim.is_market && sim.chance(0.9) {
             market::any_request(sim, scene).map(|ask| session.ask(ask));
+        } else if sim.parties != Parties::None && sim.chance(0.2) {
+            session.ask(parties::any_request(sim));
         } else if sim.chance(if sim.is_raid { 0.4 } else { 0.1 }) {
             self.use_a_skill(sim, session);
         } else if sim.chance(if sim.is_raid { 0.5 } else { 0.33 }) {
@@ -62,8 +65,11 @@ impl Player {
     fn steer(&mut self, sim: &Sim, session: &mut Session) -> Option<()> {
         let scene = session.scene()?;
         let (gates, here) = (&scene.land.plan.gates, scene.body().position);
-        let gate = gates[if sim.chance(0.3) { gates.len() - 1 } else { 0 }].clone();
-        if sim.chance(if sim.is_raid { 0.95 } else { 0.08 }) {
+        // The Meadows' gates are to the Ashlands, the Mire and the dungeon.
+        let is_delving = sim.parties != Parties::None && sim.chance(0.8);
+        let gate = if is_delving { 2 } else { usize::from(sim.chance(0.3)) };
+        let gate = gates[gate.min(gates.len() - 1)].clone();
+        if sim.chance(if sim.is_raid || scene.land.is_dungeon() { 0.95 } else { 0.08 }) {
             self.hunts_until = sim.clock.now() + HUNT;
         }
         // Raiders wait for their boss to return, and so stay together.

@@ -14,7 +14,8 @@ use waystone_proto::{CharacterId, UnitId, ZoneId, v1::LedgerEntry};
 
 use crate::{
     content::{
-        BOSS, BOSS_EXPERIENCE, BOSS_GOLD, CONTENT, DAILY_GOLD, SCARECROW_GOLD, character_named,
+        BOSS, BOSS_EXPERIENCE, BOSS_GOLD, CONTENT, DAILY_GOLD, DUNGEON_BOSS, SCARECROW_GOLD,
+        character_named,
     },
     market::Effect,
     model::Row,
@@ -96,10 +97,10 @@ impl Sim {
         account.daily_due = None;
         account.unpaid.drain(..).for_each(|_| self.count("kills lost with their zone"));
         let process = self.zone(zone.as_str()).expect("only zones claim");
-        let machine = process.machine.borrow();
-        let bodies =
-            machine.realm().units().filter(|it| character_named(&it.name) == Some(character));
-        rewards.stale_bodies.extend(bodies.map(|unit| (zone.clone(), unit.id)));
+        process.open_realm(|realm| {
+            let bodies = realm.units().filter(|it| character_named(&it.name) == Some(character));
+            rewards.stale_bodies.extend(bodies.map(|unit| (zone.clone(), unit.id)));
+        });
     }
 
     /// The zone owes nothing for a kill from before `time`.
@@ -125,6 +126,12 @@ impl Sim {
         let line = row.ledger.last().filter(|line| line.at_ms == now.as_millis() as i64);
         let nothing = LedgerEntry::default();
         let entry = line.filter(|line| line.reason == reason).map_or(&nothing, |line| &line.entry);
+        if [sheet::kills_of, sheet::rewarded_on]
+            .iter()
+            .any(|key| entry.sheet.contains_key(&key(DUNGEON_BOSS)))
+        {
+            return Some(Effect::default());
+        }
         match reason {
             "loot" => self.witness_pay(zone, character, entry, account),
             "daily reward" => {

@@ -24,12 +24,13 @@ use waystone_session::Ending;
 use crate::{
     client::Client,
     clock::Clock,
-    content::{LANDS, POTION, POUCH, PURSE, SCROLL, name_of},
+    content::{DUNGEON, LANDS, POTION, POUCH, PURSE, SCROLL, name_of},
     faults,
     guards::Guard,
     market::Market,
-    model::Database,
+    model::{Database, ground_of},
     network::Cut,
+    parties::{self, Paid, Parties},
     placement::Standby,
     rewards::Rewards,
     tasks::LiveStore,
@@ -107,6 +108,8 @@ pub(crate) struct Sim {
     pub(crate) is_raid: bool,
     /// The players have gold, and mostly stand together to buy, sell, craft and trade.
     pub(crate) is_market: bool,
+    pub(crate) parties: Parties,
+    pub(crate) paid: RefCell<Paid>,
     pub(crate) settings: Settings,
     began_at: Duration,
     numbers: Cell<u64>,
@@ -118,7 +121,7 @@ pub(crate) fn simulate(seed: u64, settings: Settings) -> Result<Counts, String> 
     let sim = Rc::new(Sim::new(seed, settings));
     sim.count("seeds");
     // One seed in four has too little room, so that players queue.
-    let is_crowded = sim.chance(0.25);
+    let is_crowded = sim.chance(0.25) && sim.parties != Parties::Steady;
     sim.capacity.set(if is_crowded { 1 } else { CHARACTERS as u32 });
     (0..LAYERS).for_each(|_| add_layers(&sim));
     (0..STANDBYS).for_each(|_| sim.add_standby());
@@ -126,6 +129,10 @@ pub(crate) fn simulate(seed: u64, settings: Settings) -> Result<Counts, String> 
         add_character(&sim, character);
         Client::log_in(&sim, character);
     }
+    if sim.parties != Parties::None {
+        parties::form(&mut sim.database.borrow_mut());
+    }
+    sim.database.borrow_mut().add_dungeon(DUNGEON);
     sim.witness.replace(Witness::new(&sim.database.borrow()));
 
     faults::inflict(&sim, FAULT_TIME, is_crowded);
@@ -160,7 +167,10 @@ pub(crate) fn simulate(seed: u64, settings: Settings) -> Result<Counts, String> 
 
 /// One more for each land that is always up.
 fn add_layers(sim: &Rc<Sim>) {
-    for land in LANDS.iter().filter(|land| !land.plan.on_demand) {
+    for land in LANDS
+        .iter()
+        .filter(|land| !land.plan.on_demand && (!land.is_dungeon() || sim.parties != Parties::None))
+    {
         Process::start(sim, land.clone());
     }
 }
@@ -184,9 +194,16 @@ fn add_character(sim: &Sim, character: CharacterId) {
 impl Sim {
     fn new(seed: u64, settings: Settings) -> Self {
         let (mut rng, is_market) = (SmallRng::seed_from_u64(seed), seed % 5 == 4);
+        let parties = match seed % 20 {
+            3 => Parties::Steady,
+            8 | 13 | 18 => Parties::Changing,
+            _ => Parties::None,
+        };
         Self {
             clock: Clock::new(),
-            is_raid: rng.random_ratio(1, 3) && !is_market,
+            is_raid: rng.random_ratio(2, 5) && !is_market && parties == Parties::None,
+            parties,
+            paid: RefCell::default(),
             is_market,
             began_at: MIDNIGHT - Duration::from_millis(rng.random_range(MIDNIGHT_AFTER_MS)),
             rng: rng.into(),
@@ -233,6 +250,10 @@ impl Sim {
                 Some(*number) > client.first_arrival.get()
                     && !client.heard.borrow().contains(&line.text)
             };
+            let is_mail_missed = |(number, to, line): &(u64, String, Line)| {
+                *to == row.name && is_missed(&(*number, line.clone()))
+            };
+            let copy = alive.iter().find_map(|zone| zone.copy_of(&row.name)).unwrap_or_default();
             let symptom = match session.scene().filter(|_| session.is_playing()) {
                 _ if !is_newest => (session.ending() != Some(&Ending::Replaced))
                     .then_some("has not been replaced")?,
@@ -255,12 +276,14 @@ impl Sim {
                 Some(scene) if scene.ground.lying().any(|it| scene.owner_of(it.0.id).is_some()) => {
                     "sees loot that is still reserved"
                 }
-                Some(scene) if scene.ground != database.map(&row.land).things => {
+                Some(scene) if scene.ground != database.map(&ground_of(&row.land, copy)).things => {
                     "sees a ground that is not the stored one"
                 }
-                Some(_) => {
-                    self.live.borrow().lines.iter().any(is_missed).then_some("has missed a line")?
+                Some(_) if self.live.borrow().lines.iter().any(is_missed) => "has missed a line",
+                Some(_) if self.live.borrow().post.inboxes.iter().any(is_mail_missed) => {
+                    "has missed a line in its inbox"
                 }
+                Some(scene) => self.party_symptom(client.character, scene, copy)?,
             };
             Some(format!("login {} of {:?} {symptom}", client.login, client.character))
         })

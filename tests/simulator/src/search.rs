@@ -75,6 +75,12 @@ mod tests {
             "things crafted",
             "quests rewarded",
             "sides of trades",
+            "changes to parties",
+            "arrivals beside a companion",
+            "copies entered",
+            "copies entered with their boss dead",
+            "dungeon bosses paid for",
+            "lines through inboxes",
         ];
         for kind in kinds {
             assert!(counts.of(kind) > 25, "too few {kind} to mean much: {counts}");
@@ -98,6 +104,8 @@ mod tests {
                 Guard::SkillOnRow => "paid twice for",
                 Guard::SpendingCounted => "gold",
                 Guard::LootReserved => "took loot that was reserved",
+                Guard::PlaceSwap => "was split from its party",
+                Guard::MilestoneStored => "was paid twice in one copy",
                 _ => "",
             };
             // In some seeds another check is the first to notice.

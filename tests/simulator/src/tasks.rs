@@ -5,15 +5,22 @@ use std::{collections::BTreeMap, rc::Rc, slice, time::Duration};
 use waystone_game::transaction::Holdings;
 use waystone_proto::{
     CharacterId, Ticket, ZoneId,
-    v1::{Denial, Line},
+    v1::{Channel, Denial, Line},
 };
 use waystone_records::{Checkpoint, Claim, MapKeys, Release, Save, Transact, Transacted};
-use waystone_routing::{LayerPreference, Router};
+use waystone_routing::{Cluster, LayerPreference, Router};
 use waystone_zone::{Action, Event, Failed, Unknown};
 
 use crate::{
-    content::CONTENT, gateway::Simulated, guards::Guard, model::Checkpoints, network::Node,
-    run::Sim, witness::Writer, zone::Process,
+    content::CONTENT,
+    gateway::Simulated,
+    guards::Guard,
+    model::{Checkpoints, ground_of},
+    network::Node,
+    run::Sim,
+    social_tasks::Post,
+    witness::Writer,
+    zone::Process,
 };
 
 const STORE_DEADLINE: Duration = Duration::from_millis(2500);
@@ -32,6 +39,7 @@ pub(crate) struct LiveStore {
     /// Of each checkpoint.
     writers: BTreeMap<CharacterId, Writer>,
     pub(crate) lines: Vec<(u64, Line)>,
+    pub(crate) post: Post,
     /// Each with its land.
     map_changes: Vec<(u64, String, MapKeys)>,
 }
@@ -80,14 +88,18 @@ impl Sim {
 
 impl Process {
     pub(crate) fn start_task(self: &Rc<Self>, sim: &Rc<Sim>, task: Action) {
-        if !matches!(task, Action::ReadChat { .. } | Action::SyncMap { .. }) {
+        if !matches!(
+            task,
+            Action::ReadChat { .. } | Action::ReadNotices { .. } | Action::SyncMap { .. }
+        ) {
             sim.narrate(|| format!("{} -> {task:?}", self.id));
         }
         self.note_states(sim, &task);
         let (zone, simulation) = (self.clone(), sim.clone());
         sim.clock.spawn_at(sim.clock.now(), &self.life, async move {
-            let event = zone.run_task(&simulation, task).await;
-            zone.handle(&simulation, event);
+            if let Some(event) = zone.run_task(&simulation, task).await {
+                zone.handle(&simulation, event);
+            }
         });
     }
 
@@ -113,16 +125,20 @@ impl Process {
         }
     }
 
-    async fn run_task(&self, sim: &Rc<Sim>, task: Action) -> Event {
+    async fn run_task(&self, sim: &Rc<Sim>, task: Action) -> Option<Event> {
         let (sql, live) = ((self.node, Node::Sql), (self.node, Node::Live));
         let (own, land) = (slice::from_ref(&self.id), self.land.name().to_owned());
-        match task {
+        let router = || Router { cluster: Simulated::new(sim.clone(), self.node) };
+        Some(match task {
             Action::Scout { character, land, wake } => {
-                let mut layer = sim.layers(self.node, &land, own).into_iter().next();
+                let mut layer = router().scout("Ember", &land, character, own).await;
                 if layer.is_none() && wake {
-                    layer = sim.wake(self.node, &land, own).await;
+                    layer = sim.wake(self.node, &land, own).await.map(|layer| layer.address());
                 }
-                Event::Scouted(character, layer.map(|layer| layer.address()))
+                Event::Scouted(character, layer)
+            }
+            Action::FindLayer(character, zone) => {
+                Event::LayerFound(character, router().cluster.layer("Ember", &land, &zone))
             }
             Action::Seat { ticket, land, dialled, insists } => {
                 self.seat(sim, ticket, &land, dialled, insists).await
@@ -132,10 +148,11 @@ impl Process {
             Action::Transact(write) => self.transact(sim, write).await,
             Action::Release(release) => self.release(sim, release).await,
             Action::Checkpoint(batch) => self.checkpoint(sim, batch).await,
-            Action::ReadMap(_) => {
+            Action::ReadMap(copy, _) => {
+                let land = ground_of(&land, copy);
                 let read =
                     sim.call(sql, Shape::Transaction, move |sim| sim.database.borrow().map(&land));
-                Event::MapRead(read.await.map_err(|_| Unknown))
+                Event::MapRead(copy, read.await.map_err(|_| Unknown))
             }
             Action::SyncMap { changed, after } => {
                 let sync = move |sim: &Sim| {
@@ -161,22 +178,23 @@ impl Process {
                 };
                 Event::ChatRead(sim.call(live, Shape::Transaction, read).await.map_err(|_| Unknown))
             }
-            Action::Post(requester, line) => {
+            Action::Post { requester, line, .. } if line.channel() == Channel::World => {
                 let posted = sim.call(live, Shape::Transaction, |sim| {
                     sim.live.borrow_mut().lines.push((sim.next_number(), line))
                 });
                 Event::Relayed(requester, posted.await.map(|()| None).map_err(|_| Denial::ChatDown))
             }
-            Action::Upkeep => {
+            Action::Upkeep(copy) => {
+                let land = ground_of(&land, copy);
                 let upkeep = move |sim: &Sim| sim.sql(|sql| sql.upkeep(&land));
                 Event::UpkeepDone(
+                    copy,
                     sim.call(sql, Shape::Transaction, upkeep).await.unwrap_or_default(),
                 )
             }
             Action::CheckSessions(_) => Event::SessionsChecked(Vec::new()),
-            Action::PutPresence { .. } => Event::PresencePut,
-            other => unreachable!("no simulated player asks for {other:?}"),
-        }
+            other => return self.run_social_task(sim, other).await,
+        })
     }
 
     async fn seat(
@@ -187,12 +205,12 @@ impl Process {
         dialled: Option<ZoneId>,
         insists: bool,
     ) -> Event {
-        let preference =
-            LayerPreference { first: dialled.as_ref(), insists, avoid: slice::from_ref(&self.id) };
+        let (first, avoid) = (dialled.as_ref(), slice::from_ref(&self.id));
+        let preference = LayerPreference { first, insists, avoid, ..LayerPreference::default() };
+        let router = Router { cluster: Simulated::new(sim.clone(), self.node) };
         let seat = if land == self.land.name() {
-            sim.seat(self.node, land, ticket, preference).await.map_err(Into::into)
+            router.seat_within("Ember", land, ticket, preference).await
         } else {
-            let router = Router { cluster: Simulated::new(sim.clone(), self.node) };
             router.seat_traveller("Ember", land, ticket, preference).await
         };
         Event::Seated(ticket, seat)
@@ -214,7 +232,9 @@ impl Process {
         };
         let (checkpoint, writer) = checkpoint.unzip();
         let swap = move |sim: &Sim| {
-            sim.witnessed(&zone, writer.as_ref(), |sql| sql.claim(&claim, checkpoint.as_ref()))
+            let claimed =
+                sim.witnessed(&zone, writer.as_ref(), |sql| sql.claim(&claim, checkpoint.as_ref()));
+            claimed.inspect(|claimed| sim.witness_arrival(&zone, character, claimed))
         };
         let mut claimed =
             sim.call((self.node, Node::Sql), Shape::Statement, swap).await.map_err(|_| Unknown);
@@ -226,6 +246,9 @@ impl Process {
             && body.epoch + 1 != claimed.epoch
         {
             claimed.state = stale.clone();
+        }
+        if let Ok(Some(claimed)) = &mut claimed {
+            *claimed.contacts = self.without_lost_zones(sim, std::mem::take(&mut claimed.contacts));
         }
         Event::Claimed(character, claimed)
     }
@@ -243,7 +266,10 @@ impl Process {
         let (lead, zone, land) = (write.lead(), self.id.clone(), self.land.clone());
         let is_dropped = write.transaction.is_loot() && !sim.has(Guard::RewardWaits);
         let transact = move |sim: &Sim| {
-            sim.witnessed(&zone, None, |sql| sql.transact(&write, &zone, land.name(), &CONTENT))
+            let done = sim
+                .witnessed(&zone, None, |sql| sql.transact(&write, &zone, land.name(), &CONTENT));
+            done.result.iter().for_each(|()| sim.witness_milestone(&write));
+            done
         };
         let result = sim.call((self.node, Node::Sql), Shape::Transaction, transact).await;
         if is_dropped && result == Err(Failed::BeforeCommit) {

@@ -9,9 +9,9 @@ use std::{
 };
 
 use rand::{SeedableRng, rngs::StdRng};
-use waystone_game::Land;
+use waystone_game::{Land, Realm};
 use waystone_proto::{
-    CharacterId, CloseReason, Ticket, ZoneId,
+    CharacterId, CloseReason, CopyId, Ticket, ZoneId,
     limits::{LISTING_LIFE, TICK},
     v1::{CharacterState, Seating, ZoneAddress, to_client::Message},
 };
@@ -93,6 +93,23 @@ impl Process {
         })
     }
 
+    /// `None` for a dungeon, whose boss gives no experience and is witnessed by its milestone.
+    pub(crate) fn open_realm<T>(&self, look: impl FnOnce(&Realm) -> T) -> Option<T> {
+        self.machine
+            .borrow()
+            .realms()
+            .find(|(copy, _)| *copy == CopyId::OPEN)
+            .map(|(_, realm)| look(realm))
+    }
+
+    pub(crate) fn copy_of(&self, name: &str) -> Option<CopyId> {
+        let machine = self.machine.borrow();
+        machine
+            .realms()
+            .find(|(_, realm)| realm.units().any(|it| it.name == name))
+            .map(|(copy, _)| copy)
+    }
+
     pub(crate) fn address(&self) -> ZoneAddress {
         ZoneAddress {
             zone: self.id.to_string(),
@@ -102,7 +119,10 @@ impl Process {
     }
 
     pub(crate) fn handle(self: &Rc<Self>, sim: &Rc<Sim>, event: Event) {
-        if !matches!(event, Event::Inputs(..) | Event::ChatRead(_) | Event::MapSynced(_)) {
+        if !matches!(
+            event,
+            Event::Inputs(..) | Event::ChatRead(_) | Event::NoticesRead(_) | Event::MapSynced(_)
+        ) {
             sim.narrate(|| format!("{} <- {event:?}", self.id));
         }
         self.machine.borrow_mut().handle(event, sim.clock.instant());
@@ -114,6 +134,7 @@ impl Process {
         sim: &Rc<Sim>,
         caller: Node,
         ticket: Ticket,
+        companions: &[CharacterId],
     ) -> Result<Seating, Silent> {
         sim.hop().await;
         let wait = self.life.paused_until.get().saturating_sub(sim.clock.now());
@@ -128,6 +149,7 @@ impl Process {
         let seating = self.machine.borrow_mut().reserve(
             ticket.character(),
             ticket.hash(),
+            companions,
             Default::default(),
             sim.clock.instant(),
         );
@@ -138,9 +160,9 @@ impl Process {
 
     async fn run(self: Rc<Self>, sim: Rc<Sim>) {
         while !self.machine.borrow().is_finished() {
-            let before = experience_in(self.machine.borrow().realm());
+            let before = self.open_realm(experience_in).unwrap_or_default();
             self.machine.borrow_mut().tick(sim.clock.instant(), Duration::ZERO);
-            sim.witness_kills(&self.id, self.machine.borrow().realm(), &before);
+            self.open_realm(|realm| sim.witness_kills(&self.id, realm, &before));
             self.carry_out(&sim);
             sim.clock.sleep(TICK).await;
         }

@@ -7,11 +7,13 @@ mod stand_in;
 use std::{sync::Arc, time::Duration};
 
 use async_trait::async_trait;
+use futures_util::future::join_all;
+use prost::Message;
 use waystone_proto::{
-    CharacterId, ZoneId,
-    v1::{Online, Roster},
+    CharacterId, ZoneId, name_key,
+    v1::{Notices, Online, Roster},
 };
-use waystone_records::{Checkpoint, Stamp};
+use waystone_records::{Affected, Checkpoint, Stamp};
 
 use crate::{BadUrl, StoreError};
 
@@ -31,6 +33,16 @@ pub struct Topic(String);
 impl Topic {
     pub fn chat(world: &str) -> Self {
         Self(format!("chat:{}", world.to_lowercase()))
+    }
+
+    /// One player's private, party and guild lines.
+    pub fn inbox(world: &str, name: &str) -> Self {
+        Self(format!("inbox:{}:{}", world.to_lowercase(), name_key(name)))
+    }
+
+    /// The `Notices` for one zone.
+    pub fn notices(zone: &ZoneId) -> Self {
+        Self(format!("notices:{zone}"))
     }
 
     pub fn map(world: &str, land: &str) -> Self {
@@ -73,6 +85,21 @@ pub trait LiveStore: Send + Sync {
     async fn find_online(&self, world: &str, name: &str) -> Result<Option<Online>, StoreError>;
 
     async fn roster(&self, world: &str) -> Result<Roster, StoreError>;
+}
+
+impl dyn LiveStore {
+    /// Has zones read these characters' groups and friends from SQL again.
+    pub async fn look_again(&self, affected: Affected) -> Result<(), StoreError> {
+        let posts = affected.into_iter().map(async |(zone, characters)| {
+            let look_again = characters.iter().map(|character| character.0).collect();
+            self.notify(&zone, &Notices { look_again, ..Notices::default() }).await
+        });
+        join_all(posts).await.into_iter().collect()
+    }
+
+    pub async fn notify(&self, zone: &ZoneId, notices: &Notices) -> Result<(), StoreError> {
+        self.post(&Topic::notices(zone), &notices.encode_to_vec()).await
+    }
 }
 
 /// Redis, or with a `sqlite:` URL its stand-in. Connects when first used. A `rediss:` server is

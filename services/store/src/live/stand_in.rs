@@ -107,7 +107,7 @@ impl LiveStore for StandIn {
     async fn post(&self, topic: &Topic, body: &[u8]) -> Result<(), StoreError> {
         let append = sqlx::query(
             "INSERT INTO posts
-             SELECT $1, max(coalesce(max(number), 0) + 1, unixepoch() << 26), $2, unixepoch() + $3
+             SELECT $1, max(coalesce(max(number), 0) + 1, (unixepoch() * 1000) << 16), $2, unixepoch() + $3
              FROM posts WHERE topic = $1;
              DELETE FROM posts WHERE topic = $1 AND number <= (
                  SELECT number FROM posts WHERE topic = $1 ORDER BY number DESC LIMIT 1 OFFSET $4

@@ -9,8 +9,8 @@ use waystone_proto::{
 use waystone_records::{Checkpoint, Claim, Claimed, Stamp};
 
 use super::{
-    DEADLINE, Database, OpenTransaction, decoded, incarnation::Lineage, objects::Roots, progress,
-    time_left, vitals,
+    DEADLINE, Database, OpenTransaction, contacts::HAS_TIES, decoded, incarnation::Lineage,
+    objects::Roots, progress, time_left, vitals,
 };
 use crate::{StoreError, within};
 
@@ -29,6 +29,7 @@ struct Row {
     origin: Option<Place>,
     lineage: Lineage,
     now_ms: i64,
+    has_ties: bool,
 }
 
 fn place(x: Option<f32>, z: Option<f32>, yaw: Option<f32>) -> Option<Place> {
@@ -130,14 +131,22 @@ impl OpenTransaction {
     ) -> sqlx::Result<Option<Claimed>> {
         let bag = self.objects(Roots::Bag(claim.character)).await?;
         let (belongings, muted_for) = (Belongings { bag, sheet }, time_left(row.muted_ms));
-        Ok(Some(Claimed { epoch, state, belongings, name: row.name, muted_for }))
+        let mut claimed =
+            Claimed { epoch, state, belongings, name: row.name, muted_for, ..Claimed::default() };
+        if let Some(life) = claim.copy_life {
+            claimed.copy = self.enter_copy(claim, life).await?;
+        }
+        if row.has_ties || claim.copy_life.is_some() {
+            *claimed.contacts = self.contacts(&[claim.character]).await?;
+        }
+        Ok(Some(claimed))
     }
 
     async fn read_for(&mut self, claim: &Claim) -> sqlx::Result<Option<Row>> {
         let query = AssertSqlSafe(format!(
             "SELECT name, land, x, z, yaw, vitals, progress, sheet, epoch, sequence, holder, claim,
                     origin_land, origin_x, origin_z, origin_yaw,
-                    muted_until_ms - now_ms AS muted_ms, now_ms, {}
+                    muted_until_ms - now_ms AS muted_ms, now_ms, {HAS_TIES} AS has_ties, {}
              FROM characters JOIN accounts ON accounts.id = account, incarnation, clock
              WHERE characters.id = $1 AND (banned_until_ms <= now_ms OR claim = $2)",
             Lineage::COLUMNS
@@ -152,6 +161,7 @@ impl OpenTransaction {
             Ok(Some(Row {
                 lineage: Lineage::read(&row)?,
                 now_ms: row.try_get("now_ms")?,
+                has_ties: row.try_get("has_ties")?,
                 name: row.try_get("name")?,
                 muted_ms: row.try_get("muted_ms")?,
                 land: row.try_get("land")?,

@@ -9,7 +9,7 @@ use waystone_game::{
     objects::{ItemOperation, ObjectTree},
     transaction::Holdings,
 };
-use waystone_proto::{CharacterId, ObjectId, TreeId, digest};
+use waystone_proto::{CharacterId, CopyId, ObjectId, TreeId, digest};
 use waystone_records::{MapKeys, MapPart, World};
 
 use super::{DEADLINE, Database, OpenTransaction, list, new_id, objects::Roots, worlds};
@@ -29,6 +29,11 @@ pub struct Map {
 }
 
 impl MapId {
+    /// The ground of one copy of this map's land.
+    pub fn of(self, copy: CopyId) -> Self {
+        if copy == CopyId::OPEN { self } else { Self(copy.0) }
+    }
+
     /// From its place, so that every layer means the same chest.
     fn chest(self, plan: &ChestPlan) -> ObjectId {
         let place = [&self.0.to_be_bytes()[..], &plan.at.x.to_be_bytes(), &plan.at.y.to_be_bytes()];
@@ -42,14 +47,13 @@ impl Database {
     pub async fn open_map(&self, world: &World, land: &LandPlan) -> Result<Map, StoreError> {
         let (id, rolled): (i64, i64) = on_pool!(self, |pool| {
             sqlx::query_as(
-                "INSERT INTO maps (id, world, land, seed) VALUES ($1, $2, $3, $4)
-                 ON CONFLICT (world, land) DO UPDATE SET land = excluded.land
-                 RETURNING id, seed",
+                "INSERT INTO maps (id, world, land, seed, is_dungeon) VALUES ($1, $2, $3, $4, $5)
+                 ON CONFLICT (world, land) DO UPDATE SET is_dungeon = excluded.is_dungeon RETURNING id, seed",
             )
             .bind(new_id())
             .bind(worlds::key(&world.name))
             .bind(worlds::key(&land.name))
-            .bind(i64::from(rand::random::<u32>()))
+            .bind(i64::from(rand::random::<u32>())).bind(land.dungeon.is_some())
             .fetch_all(pool)
             .await?
             .pop()

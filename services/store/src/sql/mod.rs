@@ -34,15 +34,20 @@ macro_rules! in_transaction {
 mod accounts;
 mod audit;
 mod claim;
+mod contacts;
 mod embedded;
+mod groups;
+mod guilds;
 mod incarnation;
 mod inspection;
+mod invitations;
 mod ledger;
 mod litter;
 mod maps;
 mod moderation;
 mod objects;
 mod operator;
+mod places;
 mod queue;
 mod rankings;
 mod release;
@@ -67,6 +72,7 @@ use waystone_proto::v1::CharacterState;
 
 pub use accounts::{Account, NameTaken};
 pub use audit::{Census, GoldCensus};
+pub use guilds::{GuildEdit, GuildSummary};
 pub use inspection::CharacterRecord;
 pub use litter::ClearedGround;
 pub use maps::{Map, MapId};
@@ -105,6 +111,29 @@ enum OpenTransaction {
 }
 
 impl OpenTransaction {
+    /// Gives how many rows it changed.
+    async fn run(&mut self, statement: &'static str, numbers: &[i64]) -> sqlx::Result<u64> {
+        in_transaction!(self, |sql| {
+            let query =
+                numbers.iter().fold(sqlx::query(statement), |query, number| query.bind(*number));
+            query.execute(sql).await.map(|done| done.rows_affected())
+        })
+    }
+
+    /// For a statement that gives at most one number.
+    async fn number(
+        &mut self,
+        statement: &'static str,
+        numbers: &[i64],
+    ) -> sqlx::Result<Option<i64>> {
+        in_transaction!(self, |sql| {
+            let query = numbers
+                .iter()
+                .fold(sqlx::query_scalar(statement), |query, number| query.bind(*number));
+            Ok(query.fetch_all(sql).await?.pop())
+        })
+    }
+
     async fn commit(self) -> sqlx::Result<()> {
         match self {
             Self::Postgres(open) => open.commit().await,

@@ -74,19 +74,22 @@ impl Database {
         column: &'static str,
     ) -> Result<Vec<Standing>, StoreError> {
         let query = format!(
-            "SELECT (SELECT name FROM accounts WHERE id = account), experience, boss_kills
+            "SELECT (SELECT name FROM accounts WHERE id = account), experience, boss_kills,
+                 (SELECT max(name) FROM members JOIN player_groups ON player_groups.id = group_id
+                  WHERE who = characters.id)
              FROM characters WHERE world = $1 AND is_ranked {condition}
              ORDER BY {column} DESC, id LIMIT {RANKED}"
         );
-        let rows: Vec<(String, i64, i64)> = on_pool!(self, |pool| {
+        let rows: Vec<(String, i64, i64, Option<String>)> = on_pool!(self, |pool| {
             sqlx::query_as(AssertSqlSafe(&*query)).bind(worlds::key(world)).fetch_all(pool).await
         })?;
-        let standing = |(name, experience, bosses): (_, i64, i64)| Standing {
-            name,
-            experience: experience.cast_unsigned(),
-            bosses: bosses.cast_unsigned(),
-            guild: String::new(),
-        };
+        let standing =
+            |(name, experience, bosses, guild): (_, i64, i64, Option<String>)| Standing {
+                name,
+                experience: experience.cast_unsigned(),
+                bosses: bosses.cast_unsigned(),
+                guild: guild.unwrap_or_default(),
+            };
         Ok(rows.into_iter().map(standing).collect())
     }
 }

@@ -12,6 +12,7 @@ use crate::{StoreError, within};
 const RELEASE: &str = "
     UPDATE characters
     SET epoch = epoch + 1, sequence = 0, holder = NULL, claim = NULL,
+        left_zone = holder,
         x = $4, z = $5, yaw = $6, land = coalesce($7, land),
         vitals = $14, progress = coalesce($15, progress),
         experience = $16,

@@ -43,7 +43,8 @@ impl Database {
         write: &Transact,
         site: Site<'_>,
     ) -> Result<Transacted, TransactError> {
-        let mut may_commit = false;
+        let (mut may_commit, land) = (false, site.map);
+        let site = Site { map: land.of(write.copy), ..site };
         let attempt = async {
             let _turn = self.transaction_turns.acquire().await;
             let mut open = self.begin().await?;
@@ -51,6 +52,9 @@ impl Database {
             if is_repeat {
                 holdings.ground = open.objects(Roots::Some(site.map, &write.touches())).await?;
                 return Ok(Transacted { result: Ok(()), holdings });
+            }
+            if site.map != land {
+                open.lay_ground(land, write.copy).await?;
             }
             let mut locked = Vec::new();
             for &root in &write.roots {
@@ -87,6 +91,12 @@ impl OpenTransaction {
             Ok(after) => after,
             denied => return Ok(denied),
         };
+        for (who, milestone) in transaction.characters().zip(transaction.milestone().iter().cycle())
+        {
+            if !self.note_milestone(who, *milestone).await? {
+                return Ok(Err(Denial::Gone));
+            }
+        }
         let map = site.map(|site| site.map);
         for tree in transaction.felled_trees() {
             if !self.fell(tree, map, &content.rules).await? {

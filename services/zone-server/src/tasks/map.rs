@@ -1,7 +1,7 @@
 //! Tasks that keep this layer's copy of the map in step with the others.
 
 use prost::Message;
-use waystone_proto::{ObjectId, TreeId, v1::MapChange};
+use waystone_proto::{CopyId, ObjectId, TreeId, v1::MapChange};
 use waystone_records::MapKeys;
 use waystone_store::{StoreError, Topic};
 use waystone_telemetry::Outage;
@@ -12,17 +12,17 @@ use super::{Backends, LIVE, Tasks, decoded};
 static MAP: Outage = Outage::new("keep the map up to date");
 
 impl Tasks {
-    pub(crate) fn read_map(&mut self, keys: Option<MapKeys>) {
+    pub(crate) fn read_map(&mut self, copy: CopyId, keys: Option<MapKeys>) {
         self.spawn(async move |backends| {
-            let part = backends.database.read_map(backends.map, keys.as_ref()).await;
-            Event::MapRead(MAP.observe(part).ok_or(Unknown))
+            let part = backends.database.read_map(backends.map.of(copy), keys.as_ref()).await;
+            Event::MapRead(copy, MAP.observe(part).ok_or(Unknown))
         });
     }
 
-    pub(crate) fn upkeep(&mut self) {
+    pub(crate) fn upkeep(&mut self, copy: CopyId) {
         self.spawn(async move |backends| {
-            let changed = backends.database.upkeep(backends.map, &backends.land).await;
-            Event::UpkeepDone(MAP.observe(changed).unwrap_or_default())
+            let changed = backends.database.upkeep(backends.map.of(copy), &backends.land).await;
+            Event::UpkeepDone(copy, MAP.observe(changed).unwrap_or_default())
         });
     }
 

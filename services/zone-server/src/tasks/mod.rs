@@ -1,8 +1,10 @@
 //! Whatever the machine asks for that has to wait: SQL, the live store, other zones and stories.
 //!
-//! Each task has a deadline and ends in one event. The machine's own rules bound their
+//! Each task has a deadline and ends in at most one event. The machine's own rules bound their
 //! number: one of a kind for each character, or one of a kind for the zone.
 
+mod chat;
+mod groups;
 mod map;
 mod people;
 mod trips;
@@ -10,6 +12,7 @@ mod writes;
 
 use std::sync::Arc;
 
+use futures_util::FutureExt;
 use prost::Message;
 use rustc_hash::FxHashMap;
 use tokio::task::JoinSet;
@@ -28,7 +31,7 @@ static LIVE: Outage = Outage::new("use the live store");
 
 pub(crate) struct Tasks {
     backends: Arc<Backends>,
-    running: JoinSet<Event>,
+    running: JoinSet<Option<Event>>,
     trips: FxHashMap<CharacterId, Span>,
 }
 
@@ -53,14 +56,17 @@ impl Tasks {
 
     /// A task that panics takes the zone with it: its character would otherwise wait for ever.
     pub(crate) async fn next(&mut self) -> Event {
-        match self.running.join_next().await {
-            Some(finished) => finished.expect("a task panicked"),
-            None => std::future::pending().await,
+        while let Some(finished) = self.running.join_next().await {
+            if let Some(event) = finished.expect("a task panicked") {
+                return event;
+            }
         }
+        std::future::pending().await
     }
 
     pub(crate) fn waiting(&mut self) -> impl Iterator<Item = Event> {
         std::iter::from_fn(|| Some(self.running.try_join_next()?.expect("a task panicked")))
+            .flatten()
     }
 
     pub(crate) fn note(&mut self, note: Note) {
@@ -93,7 +99,21 @@ impl Tasks {
     where
         F: Future<Output = Event> + Send + 'static,
     {
-        self.running.spawn(task(self.backends.clone()).in_current_span());
+        self.running.spawn(task(self.backends.clone()).map(Some).in_current_span());
+    }
+
+    /// For what the zone does again anyway, and so need not hear the end of.
+    fn spawn_unanswered<F>(&mut self, task: impl FnOnce(Arc<Backends>) -> F)
+    where
+        F: Future<Output = ()> + Send + 'static,
+    {
+        self.running.spawn(task(self.backends.clone()).map(|()| None));
+    }
+}
+
+impl Backends {
+    fn is_gone(&self, zone: &ZoneId) -> bool {
+        *zone != self.zone && self.fleet.zone(zone).is_none()
     }
 }
 

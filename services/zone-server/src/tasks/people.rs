@@ -1,37 +1,26 @@
-//! Tasks for sessions, chat, presence and stories.
+//! Tasks for sessions, presence, rankings and stories.
 
 use std::time::Duration;
 
-use prost::Message;
 use waystone_proto::{
     CharacterId,
-    v1::{Channel, Denial, Line, Online},
+    v1::{Denial, Online},
 };
-use waystone_store::{StoreError, Topic};
+use waystone_store::StoreError;
 use waystone_zone::{Event, Requester, Unknown};
 
-use super::{Backends, LIVE, SQL, Tasks, decoded};
+use super::{LIVE, SQL, Tasks};
 
 /// Someone who has only just come in may not be marked as online yet.
 const SECOND_LOOK_AFTER: Duration = Duration::from_millis(200);
 
 impl Tasks {
-    pub(crate) fn read_chat(&mut self, after: u64) {
-        self.spawn(async move |backends| backends.read_chat(after).await);
-    }
-
     pub(crate) fn put_presence(&mut self, here: Vec<Online>, gone: Vec<String>) {
         self.spawn(async move |backends| {
             LIVE.observe(
                 backends.live.put_presence(&backends.world, &backends.zone, &here, &gone).await,
             );
             Event::PresencePut
-        });
-    }
-
-    pub(crate) fn post(&mut self, requester: Requester, line: Line) {
-        self.spawn(async move |backends| {
-            Event::Relayed(requester, backends.post(line).await.map(|()| None))
         });
     }
 
@@ -95,22 +84,7 @@ impl Tasks {
     }
 }
 
-impl Backends {
-    pub(crate) async fn read_chat(&self, after: u64) -> Event {
-        let posts = LIVE.observe(self.live.posts_after(&Topic::chat(&self.world), after).await);
-        Event::ChatRead(posts.map(|posts| decoded(posts).collect()).ok_or(Unknown))
-    }
-
-    async fn post(&self, mut line: Line) -> Result<(), Denial> {
-        if line.channel() == Channel::Private {
-            let find = || async { available(self.live.find_online(&self.world, &line.to).await) };
-            line.to = look_twice(find).await?.name;
-        }
-        available(self.live.post(&Topic::chat(&self.world), &line.encode_to_vec()).await)
-    }
-}
-
-async fn look_twice<T, F>(look: impl Fn() -> F) -> Result<T, Denial>
+pub(super) async fn look_twice<T, F>(look: impl Fn() -> F) -> Result<T, Denial>
 where
     F: Future<Output = Result<Option<T>, Denial>>,
 {
@@ -121,6 +95,6 @@ where
     look().await?.ok_or(Denial::NotOnline)
 }
 
-fn available<T>(result: Result<T, StoreError>) -> Result<T, Denial> {
+pub(super) fn available<T>(result: Result<T, StoreError>) -> Result<T, Denial> {
     LIVE.observe(result).ok_or(Denial::ChatDown)
 }

@@ -9,7 +9,7 @@ use waystone_directory::Placement;
 use waystone_proto::{CharacterId, ItemId, Ticket, ZoneId, same_name, v1::ShutReason};
 use waystone_routing::{Cluster, LayerPreference, Router};
 
-use super::Tasks;
+use super::{Backends, Tasks};
 use waystone_zone::Event;
 
 /// Longer than a query may take, so that a stalled database is not blamed on the other land.
@@ -18,12 +18,24 @@ const SEAT_DEADLINE: Duration = Duration::from_secs(3);
 impl Tasks {
     pub(crate) fn scout(&mut self, character: CharacterId, land: String, wake: bool) {
         self.spawn(async move |backends| {
-            let (fleet, own) = (&backends.fleet, slice::from_ref(&backends.zone));
-            let mut layer = fleet.layers(&backends.world, &land, own).await.into_iter().next();
+            let (world, own) = (&backends.world, slice::from_ref(&backends.zone));
+            let mut layer = backends.router().scout(world, &land, character, own).await;
             if layer.is_none() && wake {
-                layer = fleet.wake(&backends.world, &land, own).await;
+                layer = backends
+                    .fleet
+                    .wake(world, &land, own)
+                    .await
+                    .map(|it| it.listing.zone_address());
             }
-            Event::Scouted(character, layer.map(|layer| layer.listing.zone_address()))
+            Event::Scouted(character, layer)
+        });
+    }
+
+    pub(crate) fn find_layer(&mut self, character: CharacterId, zone: ZoneId) {
+        self.spawn(async move |backends| {
+            let layer =
+                backends.router().cluster.layer(&backends.world, backends.land.name(), &zone);
+            Event::LayerFound(character, layer)
         });
     }
 
@@ -51,14 +63,12 @@ impl Tasks {
                 first: dialled.as_ref(),
                 insists,
                 avoid: slice::from_ref(&backends.zone),
+                ..LayerPreference::default()
             };
-            let (database, fleet) = (backends.database.clone(), backends.fleet.clone());
-            let (router, world) =
-                (Router { cluster: Placement { database, fleet } }, &backends.world);
+            let (router, world) = (backends.router(), &backends.world);
             let seat = async {
-                // Moving within a land takes no seat from those who are waiting to enter it.
                 if same_name(&land, backends.land.name()) {
-                    Ok(router.cluster.seat(world, &land, ticket, preference).await?)
+                    router.seat_within(world, &land, ticket, preference).await
                 } else {
                     router.seat_traveller(world, &land, ticket, preference).await
                 }
@@ -67,5 +77,11 @@ impl Tasks {
                 timeout(SEAT_DEADLINE, seat).await.unwrap_or(Err(ShutReason::LandDown.into()));
             Event::Seated(ticket, seat)
         });
+    }
+}
+
+impl Backends {
+    fn router(&self) -> Router<Placement> {
+        Router { cluster: Placement { database: self.database.clone(), fleet: self.fleet.clone() } }
     }
 }

@@ -50,8 +50,11 @@ impl Tasks {
         self.spawn(async move |backends| {
             let read = timeout(LIVE_DEADLINE, backends.live.checkpoint(character)).await;
             let read = read.unwrap_or(Err(StoreError::TimedOut(LIVE_DEADLINE)));
-            let claimed =
+            let mut claimed =
                 backends.database.claim(&claim, LIVE.observe(read).flatten().as_ref()).await;
+            if let Ok(Some(claimed)) = &mut claimed {
+                claimed.contacts.forget_zones(|zone| backends.is_gone(zone));
+            }
             Event::Claimed(character, backends.written("claim", claimed))
         });
     }

@@ -17,7 +17,7 @@ use std::{
 use indexmap::IndexMap;
 use rand::RngExt;
 use rustc_hash::FxBuildHasher;
-use waystone_game::{Land, transaction::Belongings};
+use waystone_game::transaction::Belongings;
 use waystone_proto::{
     CharacterId, CloseReason, Digest,
     v1::{CharacterState, Denial, OwnSheet, Place, to_client::Message},
@@ -75,12 +75,13 @@ impl Characters {
         character: CharacterId,
         ticket_hash: Digest,
         trace: &Trace,
-        land: &Land,
+        realms: &Realms,
         cx: &mut Context,
     ) {
         let Some(turn) = self.writes.turn([character]) else { return };
-        let (zone, land) = (cx.config.id.clone(), land.name().to_owned());
-        let claim = Claim { character, ticket_hash, zone, land, attempt: cx.rng.random() };
+        let (zone, land) = (cx.config.id.clone(), realms.land().name().to_owned());
+        let (attempt, copy_life) = (cx.rng.random(), realms.copy_life());
+        let claim = Claim { character, ticket_hash, zone, land, attempt, copy_life };
         turn.start(Write::Claim(claim, trace.clone()), cx);
     }
 

@@ -23,7 +23,7 @@ impl Rig {
             let mut claimed = claimed(character, Vec2::ZERO);
             claimed.state.vitals = Some(Vitals { health: Some(10), ..Vitals::default() });
             claimed.belongings.sheet.set("gold", 10);
-            realms.add(character, &claimed);
+            realms.add(character, &claimed, &mut cx);
             characters.hold(character, claimed, &mut realms, &mut cx);
         }
         Self { characters, realms, cx }
@@ -106,7 +106,7 @@ fn no_other_write_can_start_beside_one_that_is_under_way_or_overtake_one_that_wa
     only(rig.started());
     for character in [ALICE, BOB] {
         rig.characters.release(character, None, None, &rig.realms, &mut rig.cx);
-        rig.characters.claim(character, [0; 32], &None, &MEADOWS, &mut rig.cx);
+        rig.characters.claim(character, [0; 32], &None, &rig.realms, &mut rig.cx);
     }
     (0..6).for_each(|_| drop(rig.step_and_wait()));
     assert_eq!(rig.cx.actions, []);

@@ -95,9 +95,12 @@ impl Characters {
             trees: write.transaction.felled_trees().collect(),
         };
         match result {
-            Ok(()) => realms.on_committed(touched, &holdings.ground, cx),
+            Ok(()) => realms.on_committed(write.copy, touched, &holdings.ground, cx),
             // The rule allowed it on what the zone remembered, so that was out of date.
-            Err(_) => realms.invalidate(&touched),
+            Err(_) => realms.invalidate(write.copy, &touched),
+        }
+        if let Some((copy, milestone)) = write.transaction.milestone().filter(|_| result.is_ok()) {
+            realms.reach(copy, milestone, cx);
         }
         let mut lost = Vec::new();
         for Participant { character, stamp, state } in write.participants {
@@ -135,7 +138,8 @@ impl Characters {
 
     /// Runs the rule on what the zone remembers, so that most refusals cost no SQL.
     fn prepare(&mut self, transaction: Transaction, realms: &Realms) -> Result<Transact, Denial> {
-        let (roots, ground) = realms.ground().holding(transaction.objects());
+        let lead = transaction.characters().next().ok_or(Denial::OnTheMove)?;
+        let (roots, ground) = realms.ground_of(lead).holding(transaction.objects());
         let remembered = |character| (character, self.held[&character].belongings.clone());
         let characters = transaction.characters().map(remembered).collect();
         transaction.apply(&Holdings { characters, ground }, &realms.land().content)?;
@@ -146,7 +150,7 @@ impl Characters {
             state: state_after(&transaction, character, realms),
         };
         let participants = transaction.characters().map(participant).collect();
-        Ok(Transact { transaction, participants, roots })
+        Ok(Transact { transaction, participants, roots, copy: realms.copy_of(lead) })
     }
 
     pub(super) fn refuse_waiting(

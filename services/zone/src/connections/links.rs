@@ -31,6 +31,7 @@ pub(super) enum Link {
         character: CharacterId,
         held: Inputs,
         heard: Option<u64>,
+        heard_inbox: Option<u64>,
         deadline: Instant,
     },
     Playing(CharacterId),
@@ -178,6 +179,7 @@ impl Connections {
             character: ticket.character(),
             held: join.inputs.unwrap_or_default(),
             heard: join.heard,
+            heard_inbox: join.heard_inbox,
             deadline: cx.now + CLAIM_DEADLINE,
         };
         self.links.insert(id, claiming);

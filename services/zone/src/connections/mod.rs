@@ -23,7 +23,12 @@ use waystone_proto::{
     },
 };
 
-use crate::{Action, ConnectionId, Requester, context::Context, realms::Realms, signal::Signal};
+use crate::{
+    Action, ConnectionId, Requester,
+    context::Context,
+    realms::Realms,
+    signal::{Heard, Signal},
+};
 use ground_view::GroundView;
 use happenings::Underway;
 use inputs::InputQueue;
@@ -99,8 +104,8 @@ impl Connections {
         else {
             return;
         };
-        let Link::Claiming { held, heard, .. } = link else { return };
-        let heard = heard.unwrap_or(newest_line);
+        let Link::Claiming { held, heard, heard_inbox, .. } = link else { return };
+        let heard = Heard { world: heard.unwrap_or(newest_line), inbox: *heard_inbox };
         player.inputs.restart(held);
         *link = Link::Playing(character);
         if let Some(replaced) = player.client.replace(Client::new(id, &realms[character])) {
@@ -110,13 +115,17 @@ impl Connections {
             unit: realms[character].id.0,
             own: Some(realms[character].own_state()),
             bag: Some(bag),
-            stumps: realms.realm().stumps().map(|tree| tree.0).collect(),
-            heard,
+            stumps: realms.realm_of(character).stumps().map(|tree| tree.0).collect(),
+            heard: heard.world,
             name: realms[character].name.clone(),
             sheet: Some(sheet),
             bar: Some(realms[character].bar()),
             journal: Some(realms[character].journal()),
-            milestones: realms.realm().milestones().map(|milestone| milestone.0).collect(),
+            milestones: realms
+                .realm_of(character)
+                .milestones()
+                .map(|milestone| milestone.0)
+                .collect(),
         };
         cx.act(Action::Send(id, Message::Welcome(welcome.into())));
         self.catch_up(character, realms, cx);
@@ -195,12 +204,6 @@ impl Connections {
         }
     }
 
-    pub(crate) fn tell_everyone(&self, message: &Message, cx: &mut Context) {
-        for client in self.players.values().filter_map(|player| player.client.as_ref()) {
-            cx.act(Action::Send(client.connection, message.clone()));
-        }
-    }
-
     /// Sends now what would otherwise wait for a tick, so that it comes before an answer.
     pub(crate) fn catch_up(&mut self, character: CharacterId, realms: &Realms, cx: &mut Context) {
         if let Some(client) = self.client(character) {
@@ -242,8 +245,8 @@ impl Client {
 
     fn show_ground(&mut self, character: CharacterId, realms: &Realms, cx: &mut Context) {
         let (here, sight) = (realms[character].body.position, realms.land().content.rules.sight);
-        if let Some(mut news) = self.ground.update(realms.ground(), here, sight) {
-            realms.ground().name_owners(&mut news, character);
+        if let Some(mut news) = self.ground.update(realms.ground_of(character), here, sight) {
+            realms.ground_of(character).name_owners(&mut news, character);
             cx.act(Action::Send(self.connection, Message::Ground(news)));
         }
     }

@@ -47,9 +47,14 @@ impl RequestQueue {
             return Err(Denial::TooFast);
         }
         let lane = match kind {
-            Kind::Say(_) | Kind::Who(_) | Kind::Follow(_) | Kind::Talk(_) | Kind::Rank(_) => {
-                &mut self.talk
-            }
+            Kind::Say(_)
+            | Kind::Who(_)
+            | Kind::Follow(_)
+            | Kind::Talk(_)
+            | Kind::Rank(_)
+            | Kind::ChangeGroup(_)
+            | Kind::Befriend(_)
+            | Kind::Refresh(_) => &mut self.talk,
             Kind::Cast(_) | Kind::SetBar(_) => &mut self.skills,
             _ => &mut self.ordered,
         };

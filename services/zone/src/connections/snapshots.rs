@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 use waystone_proto::{
-    CharacterId,
+    CharacterId, CopyId,
     v1::{Bar, Happenings, OwnState, Sheet, Sightings, SnapshotHead, to_client::Message},
 };
 
@@ -21,9 +22,17 @@ const PLAYERS_PER_WORKER: usize = 256;
 
 #[derive(Default)]
 pub(super) struct Snapshots {
+    /// For the copies that tick.
+    indexes: FxHashMap<CopyId, Indexes>,
+    workers: Vec<Worker>,
+}
+
+/// One copy's units and happenings, as all who are in it are told of them.
+#[derive(Default)]
+struct Indexes {
     interest: Interest,
     happenings: HappeningIndex,
-    workers: Vec<Worker>,
+    tick: u32,
 }
 
 /// One thread's working space, kept from tick to tick.
@@ -45,8 +54,7 @@ struct Update {
 /// What every update is drawn from.
 struct Frame<'a> {
     realms: &'a Realms,
-    interest: &'a Interest,
-    happenings: &'a HappeningIndex,
+    indexes: &'a FxHashMap<CopyId, Indexes>,
     tick: u32,
     tick_cost_us: u32,
 }
@@ -60,11 +68,16 @@ impl Connections {
         last_cost: Duration,
         cx: &mut Context,
     ) {
-        let Snapshots { interest, happenings, workers } = &mut self.snapshots;
-        interest.begin(realms.realm(), cx.tick, self.players.len(), is_strained);
-        happenings.refill(realms.realm());
+        let Snapshots { indexes, workers } = &mut self.snapshots;
+        for (copy, realm, players) in realms.running() {
+            let Indexes { interest, happenings, tick } = indexes.entry(copy).or_default();
+            interest.begin(realm, cx.tick, players, is_strained);
+            happenings.refill(realm);
+            *tick = cx.tick;
+        }
+        indexes.retain(|_, indexes| indexes.tick == cx.tick);
         let tick_cost_us = last_cost.as_micros().try_into().unwrap_or(u32::MAX);
-        let frame = Frame { realms, interest, happenings, tick: cx.tick, tick_cost_us };
+        let frame = Frame { realms, indexes, tick: cx.tick, tick_cost_us };
         let work = |(players, worker): (&mut [(&CharacterId, &mut Player)], &mut Worker)| {
             for (character, player) in players {
                 worker.updates.extend(frame.update(**character, player, &mut worker.scratch));
@@ -106,16 +119,16 @@ impl Frame<'_> {
         scratch: &mut Scratch,
     ) -> Option<Update> {
         let client = player.client.as_mut()?;
-        let (realm, unit) = (self.realms.realm(), &self.realms[character]);
+        let (realm, unit) = (self.realms.realm_of(character), &self.realms[character]);
+        let Indexes { interest, happenings, .. } = &self.indexes[&self.realms.copy_of(character)];
         let head = SnapshotHead {
             tick: self.tick,
             input_ack: player.inputs.acknowledged(),
             tick_cost_us: self.tick_cost_us,
             own: Some(OwnState { frozen: self.realms.is_frozen(character), ..unit.own_state() }),
         };
-        let (snapshot, sightings) =
-            self.interest.look(scratch, realm, unit, &mut client.view, &head);
-        let happenings = self.happenings.near(realm, unit, &mut client.underway, self.tick);
+        let (snapshot, sightings) = interest.look(scratch, realm, unit, &mut client.view, &head);
+        let happenings = happenings.near(realm, unit, &mut client.underway, self.tick);
         Some(Update {
             to: client.connection,
             sightings,

@@ -16,7 +16,7 @@ const BOTH: Lanes = Lanes { talk: true, ordered: true };
 /// Alice is playing on the first link.
 fn attached() -> (Connections, Realms, Context) {
     let ((mut realms, mut cx), mut connections) = (meadows(), Connections::default());
-    realms.add(ALICE, &claimed(ALICE, Vec2::ZERO));
+    realms.add(ALICE, &claimed(ALICE, Vec2::ZERO), &mut cx);
     connections.add(ALICE);
     join(&mut connections, FIRST, &realms, &mut cx);
     (connections, realms, cx)
@@ -92,12 +92,12 @@ impl Watcher {
     fn put(&mut self, id: i64, at: Option<Vec2>) {
         let keys = MapKeys { things: [ObjectId(id)].into(), ..MapKeys::default() };
         let truth = at.map(|at| pouch_at(id, at)).into_iter().collect();
-        self.realms.on_committed(keys, &truth, &mut self.cx);
+        self.realms.on_committed(Default::default(), keys, &truth, &mut self.cx);
     }
 
     /// Gives how many things the client was told of.
     fn look(&mut self, here: Vec2) -> usize {
-        let news = self.view.update(self.realms.ground(), here, 64.0).unwrap_or_default();
+        let news = self.view.update(self.realms.ground_of(ALICE), here, 64.0).unwrap_or_default();
         self.seen.see(&news);
         news.objects.len() + news.gone.len()
     }
@@ -149,7 +149,7 @@ proptest! {
             changes.into_iter().for_each(|(id, at)| watcher.put(id, at));
             here += stride / 40.0;
             watcher.look(here);
-            let truth = watcher.realms.ground().things();
+            let truth = watcher.realms.ground_of(ALICE).things();
             let in_sight = truth.lying().filter(|(_, at)| at.distance(here) <= 64.0);
             let shown: BTreeSet<_> = watcher.seen.iter().map(|(thing, _)| thing.id).collect();
             prop_assert!(in_sight.into_iter().all(|(thing, _)| shown.contains(&thing.id)));

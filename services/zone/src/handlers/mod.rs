@@ -49,6 +49,7 @@ pub(crate) fn plan(request: &Kind, actor: Actor) -> Result<Plan, Denial> {
         Kind::Finish(request) => quests::finish(*request, actor),
         Kind::Abandon(request) => quests::abandon(*request, actor),
         Kind::Travel(request) => journeys::travel(request, actor),
+        Kind::Pull(request) => things::pull(*request, actor),
         _ => Err(Denial::UnknownRequest),
     }
 }

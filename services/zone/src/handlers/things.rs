@@ -6,14 +6,14 @@ use waystone_game::{
 };
 use waystone_proto::{
     ObjectId,
-    v1::{Denial, Move, Sort, Use},
+    v1::{Denial, Move, Pull, Sort, Use},
 };
 
 use super::{Actor, Plan, journeys::recall};
 
 pub(super) fn move_object(request: &Move, actor: Actor) -> Result<Plan, Denial> {
     let to = Destination::of(request).ok_or(Denial::UnknownRequest)?;
-    if to == Destination::Ground && actor.realms.ground().is_full() {
+    if to == Destination::Ground && actor.realms.ground_of(actor.character).is_full() {
         return Err(Denial::GroundFull);
     }
     let is_banked = |id| actor.belongings.bag.is_banked(id);
@@ -38,7 +38,8 @@ pub(super) fn move_object(request: &Move, actor: Actor) -> Result<Plan, Denial> 
 pub(super) fn use_object(request: &Use, actor: Actor) -> Result<Plan, Denial> {
     let Actor { character, belongings, realms, .. } = actor;
     let (unit, id, content) = (actor.alive()?, ObjectId(request.object), &realms.land().content);
-    let missing = realms.ground().things().get(id).map_or(Denial::Gone, |_| Denial::NotHeld);
+    let missing =
+        realms.ground_of(character).things().get(id).map_or(Denial::Gone, |_| Denial::NotHeld);
     let (object, _) = belongings.bag.get(id).ok_or(missing)?;
     let item = content.items.get(object.item).ok_or(Denial::NoUse)?;
     let spend = ItemOperation::Spend(id);
@@ -61,4 +62,11 @@ pub(super) fn sort(Sort { bank }: Sort, actor: Actor) -> Result<Plan, Denial> {
         actor.near(|npc| npc.banks, Denial::NoBanker)?;
     }
     Ok(Transaction::of("sort", actor.character, ItemOperation::Sort { bank }).into())
+}
+
+/// The door opens once SQL has it, so that it is still open after a crash.
+pub(super) fn pull(Pull { lever }: Pull, actor: Actor) -> Result<Plan, Denial> {
+    let Actor { character, realms, .. } = actor;
+    let milestone = realms.realm_of(character).lever(realms[character].id, lever)?;
+    Ok(Transaction::new("lever", character).once(realms.copy_of(character), milestone).into())
 }

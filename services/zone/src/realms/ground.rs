@@ -50,6 +50,10 @@ impl Ground {
         self.lying.len() >= MAX_LYING
     }
 
+    pub(super) fn is_bare(&self) -> bool {
+        self.lying.is_empty()
+    }
+
     pub(crate) fn version(&self) -> u64 {
         self.version
     }

@@ -5,6 +5,7 @@
 
 use std::{mem, time::Duration};
 
+use waystone_proto::CopyId;
 use waystone_records::MapKeys;
 
 use crate::{Action, Unknown, context::Context};
@@ -18,6 +19,7 @@ const MAX_KEYS: usize = 2000;
 
 #[derive(Default)]
 pub(super) struct MapSync {
+    copy: CopyId,
     stale: MapKeys,
     is_all_stale: bool,
     read: Option<Read>,
@@ -38,14 +40,26 @@ pub(super) struct Read {
 }
 
 impl MapSync {
-    pub(super) fn tick(&mut self, cx: &mut Context) {
-        if cx.every(UPKEEP_EVERY) && !mem::replace(&mut self.is_doing_upkeep, true) {
-            cx.act(Action::Upkeep);
+    pub(super) fn new(copy: CopyId) -> Self {
+        Self { copy, ..Self::default() }
+    }
+
+    /// A dungeon's copy has no other layers, and nothing grows back in it.
+    pub(super) fn tick(&mut self, is_bare: bool, cx: &mut Context) {
+        let is_shared = self.copy == CopyId::OPEN;
+        if cx.every_but_early(UPKEEP_EVERY, self.copy.0 as u32)
+            && (is_shared || !is_bare)
+            && !mem::replace(&mut self.is_doing_upkeep, true)
+        {
+            cx.act(Action::Upkeep(self.copy));
         }
-        if cx.every(RELOAD_EVERY) {
+        if cx.every_but_early(RELOAD_EVERY, self.copy.0 as u32) {
             self.invalidate_everything();
         }
-        if !cx.every(SYNC_EVERY) {
+        if !is_shared {
+            self.unposted = MapKeys::default();
+            self.read_stale(cx);
+        } else if !cx.every(SYNC_EVERY) {
             self.read_stale(cx);
         } else if !mem::replace(&mut self.is_syncing, true) {
             let changed = mem::take(&mut self.unposted);
@@ -103,7 +117,7 @@ impl MapSync {
         }
         let (stale, is_all_stale) = (mem::take(&mut self.stale), mem::take(&mut self.is_all_stale));
         let keys = (!is_all_stale).then_some(stale);
-        cx.act(Action::ReadMap(keys.clone()));
+        cx.act(Action::ReadMap(self.copy, keys.clone()));
         self.read = Some(Read { keys, overtaken: MapKeys::default() });
     }
 }

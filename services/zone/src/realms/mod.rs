@@ -1,40 +1,36 @@
-//! Bodies, monsters and the ground. The other owners are lent this, and find a body by its character.
+//! Bodies, monsters and the ground, in each copy of the land: one for an open land, and in a
+//! dungeon one for each party. The other owners are lent this, and find a body by its character.
 
+mod dungeons;
 mod ground;
+mod land_copy;
 mod map_sync;
 #[cfg(test)]
 mod tests;
 
-use std::{collections::BTreeSet, ops::Index, sync::Arc};
+use std::{ops::Index, sync::Arc};
 
-use rand::RngExt;
-use rustc_hash::FxHashMap;
-use waystone_game::{
-    Land, Prize, Realm, Unit,
-    content::Loot,
-    objects::{ItemOperation, ObjectTree},
-    sheet,
-    transaction::Transaction,
-};
-use waystone_proto::{
-    CharacterId, TreeId, UnitId,
-    v1::{Trees, to_client::Message},
-};
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use waystone_game::{Land, Realm, Unit, objects::ObjectTree, transaction::Transaction};
+use waystone_proto::{CharacterId, CopyId, Milestone, UnitId};
 use waystone_records::{Claimed, MapKeys, MapPart};
 
-use crate::{Unknown, context::Context, signal::Signal};
+use crate::{Unknown, context::Context};
 pub(crate) use ground::{Ground, Lying};
-use map_sync::MapSync;
+use land_copy::LandCopy;
 
 pub(crate) struct Realms {
-    realm: Realm,
+    land: Arc<Land>,
+    /// The copies that tick.
+    busy: IndexMap<CopyId, Box<LandCopy>, FxBuildHasher>,
+    /// In the order that their last players left.
+    empty: IndexMap<CopyId, Box<LandCopy>, FxBuildHasher>,
     avatars: FxHashMap<CharacterId, Avatar>,
-    characters: FxHashMap<UnitId, CharacterId>,
-    ground: Ground,
-    sync: MapSync,
 }
 
 struct Avatar {
+    copy: CopyId,
     unit: UnitId,
     is_frozen: bool,
 }
@@ -50,36 +46,40 @@ pub(crate) enum Activity {
 }
 
 impl Realms {
+    /// `map` is an open land's.
     pub(crate) fn new(land: Arc<Land>, map: &MapPart, cx: &mut Context) -> Self {
-        let mut realms = Self {
-            realm: Realm::new(land, cx.rng.random()),
-            avatars: FxHashMap::default(),
-            characters: FxHashMap::default(),
-            ground: Ground::default(),
-            sync: MapSync::default(),
-        };
-        realms.copy_map(None, &MapKeys::default(), map, cx);
+        let (busy, empty, avatars) = Default::default();
+        let mut realms = Self { land: land.clone(), busy, empty, avatars };
+        if land.plan.dungeon.is_none() {
+            let mut open = LandCopy::new(CopyId::OPEN, land, cx);
+            open.copy_map(None, &MapKeys::default(), map, cx);
+            realms.busy.insert(CopyId::OPEN, open.into());
+        }
         realms
     }
 
-    pub(crate) fn add(&mut self, character: CharacterId, claimed: &Claimed) {
-        let Claimed { name, state, belongings, .. } = claimed;
-        let unit = self.realm.add_player(name.clone(), state, belongings);
-        self.avatars.insert(character, Avatar { unit, is_frozen: false });
-        self.characters.insert(unit, character);
+    pub(crate) fn add(&mut self, character: CharacterId, claimed: &Claimed, cx: &mut Context) {
+        let Claimed { name, state, belongings, copy: record, .. } = claimed;
+        let entered = self.copy_life().map(|_| self.enter_copy(record, state, cx));
+        let copy = &mut self.busy[&record.id];
+        let unit =
+            copy.realm.add_player(name.clone(), entered.as_ref().unwrap_or(state), belongings);
+        copy.characters.insert(unit, character);
+        self.avatars.insert(character, Avatar { copy: record.id, unit, is_frozen: false });
     }
 
-    pub(crate) fn remove(&mut self, character: CharacterId) {
-        if let Some(Avatar { unit, .. }) = self.avatars.remove(&character) {
-            self.characters.remove(&unit);
-            self.realm.remove_player(unit);
+    pub(crate) fn remove(&mut self, character: CharacterId, cx: &Context) {
+        if let Some(Avatar { copy, unit, .. }) = self.avatars.remove(&character) {
+            self.busy[&copy].characters.remove(&unit);
+            self.busy[&copy].realm.remove_player(unit);
+            self.leave_copy(copy, cx);
         }
     }
 
     pub(crate) fn set_activity(&mut self, character: CharacterId, activity: Activity) {
         if let Some(avatar) = self.avatars.get_mut(&character) {
             avatar.is_frozen = activity == Activity::Frozen;
-            self.realm.set_leaving(avatar.unit, activity != Activity::Playing);
+            self.busy[&avatar.copy].realm.set_leaving(avatar.unit, activity != Activity::Playing);
         }
     }
 
@@ -89,135 +89,109 @@ impl Realms {
 
     /// The realm that a held character is in, and its unit there.
     pub(crate) fn locate(&mut self, character: CharacterId) -> (&mut Realm, UnitId) {
-        (&mut self.realm, self.avatars[&character].unit)
+        let Avatar { copy, unit, .. } = self.avatars[&character];
+        (&mut self.busy[&copy].realm, unit)
     }
 
-    pub(crate) fn character_of(&self, unit: UnitId) -> Option<CharacterId> {
-        self.characters.get(&unit).copied()
+    pub(crate) fn copy_of(&self, character: CharacterId) -> CopyId {
+        self.avatars[&character].copy
     }
 
-    pub(crate) fn realm(&self) -> &Realm {
-        &self.realm
+    pub(crate) fn realm_of(&self, character: CharacterId) -> &Realm {
+        &self.busy[&self.copy_of(character)].realm
     }
 
+    pub(crate) fn ground_of(&self, character: CharacterId) -> &Ground {
+        &self.busy[&self.copy_of(character)].ground
+    }
+
+    /// Whose that unit is, in the copy that `neighbour` is in.
+    pub(crate) fn character_of(&self, unit: UnitId, neighbour: CharacterId) -> Option<CharacterId> {
+        self.busy[&self.copy_of(neighbour)].characters.get(&unit).copied()
+    }
+
+    /// Everyone in the same copy, the character included.
+    pub(crate) fn neighbours(&self, character: CharacterId) -> impl Iterator<Item = CharacterId> {
+        self.busy[&self.copy_of(character)].characters.values().copied()
+    }
+
+    /// The copies that tick, each with its number of players.
+    pub(crate) fn running(&self) -> impl Iterator<Item = (CopyId, &Realm, usize)> {
+        self.busy.iter().map(|(id, copy)| (*id, &copy.realm, copy.characters.len()))
+    }
+
+    /// As it is before anyone has opened a door.
     pub(crate) fn land(&self) -> &Land {
-        self.realm.land()
-    }
-
-    pub(crate) fn ground(&self) -> &Ground {
-        &self.ground
+        &self.land
     }
 
     /// One tick of the rules. `steer` applies the players' inputs.
     pub(crate) fn simulate(&mut self, steer: impl FnOnce(&mut Self)) {
-        self.realm.begin_tick();
+        self.busy.values_mut().for_each(|copy| copy.realm.begin_tick());
         steer(self);
-        self.realm.finish_tick();
+        self.busy.values_mut().for_each(|copy| copy.realm.finish_tick());
     }
 
-    /// The gold, loot and wood that have been earned. They are made however full the ground is.
     pub(crate) fn take_prizes(&mut self, cx: &mut Context) -> Vec<Transaction> {
         let mut transactions = Vec::new();
-        for (unit, prize) in self.realm.take_prizes() {
-            let Some(character) = self.character_of(unit) else { continue };
-            let (unit, items) = (&self.realm[unit], &self.realm.land().content.items);
-            match prize {
-                Prize::Kill(reward) => {
-                    self.ground.learn_names([(character, unit.name.clone())]);
-                    let (day, new_id) = (sheet::day(cx.unix_seconds()), || cx.new_object_id());
-                    transactions
-                        .extend(Transaction::rewards(character, &reward, day, items, new_id));
-                }
-                Prize::Timber(tree, Loot { item, count, .. }) => {
-                    let (wood, at) =
-                        (items.make(cx.new_object_id(), item, count), unit.body.position);
-                    let fell = ItemOperation::Fell { tree, wood, at };
-                    transactions.push(Transaction::of("fell", character, fell));
-                }
-            }
-        }
+        self.busy.values_mut().for_each(|copy| copy.take_prizes(&mut transactions, cx));
         transactions
+    }
+
+    /// Each tick.
+    pub(crate) fn tick(&mut self, cx: &mut Context) {
+        for copy in self.busy.values_mut() {
+            copy.tell_milestones(cx);
+            copy.sync.tick(copy.ground.is_bare(), cx);
+        }
+        self.keep_copies(cx);
     }
 
     /// A transaction of this zone's has left the things that it `touched` as they are in `ground`.
     pub(crate) fn on_committed(
         &mut self,
-        mut touched: MapKeys,
+        copy: CopyId,
+        touched: MapKeys,
         ground: &ObjectTree,
         cx: &mut Context,
     ) {
-        let lies = |id| ground.get(id).is_some_and(|(_, parent)| parent.spot().is_some());
-        touched.things.retain(|id| lies(*id) || self.ground.lying(*id).is_some());
-        self.ground.copy(touched.things.iter().copied(), ground);
-        self.copy_stumps(touched.trees.iter().copied(), &touched.trees, cx);
-        self.sync.on_changed_here(&touched);
+        self.with(copy, |copy| copy.on_committed(touched, ground, cx));
+    }
+
+    /// SQL has stored it.
+    pub(crate) fn reach(&mut self, copy: CopyId, milestone: Milestone, cx: &mut Context) {
+        self.with(copy, |copy| {
+            copy.realm.reach(milestone);
+            copy.tell_milestones(cx);
+        });
     }
 
     /// Has these read from SQL again.
-    pub(crate) fn invalidate(&mut self, keys: &MapKeys) {
-        self.sync.invalidate(keys);
+    pub(crate) fn invalidate(&mut self, copy: CopyId, keys: &MapKeys) {
+        self.with(copy, |copy| copy.sync.invalidate(keys));
     }
 
-    /// Each tick.
-    pub(crate) fn sync_map(&mut self, cx: &mut Context) {
-        self.sync.tick(cx);
+    pub(crate) fn on_map_read(
+        &mut self,
+        copy: CopyId,
+        result: Result<MapPart, Unknown>,
+        cx: &mut Context,
+    ) {
+        self.with(copy, |copy| copy.on_map_read(result, cx));
     }
 
-    pub(crate) fn on_map_read(&mut self, result: Result<MapPart, Unknown>, cx: &mut Context) {
-        match (self.sync.finish_read(), result) {
-            (None, _) => {}
-            (Some(read), Ok(part)) => self.copy_map(read.keys, &read.overtaken, &part, cx),
-            (Some(_), Err(Unknown)) => self.sync.invalidate_everything(),
-        }
-    }
-
-    pub(crate) fn on_upkeep_done(&mut self, changed: &MapKeys) {
-        self.sync.on_upkeep_done(changed);
+    pub(crate) fn on_upkeep_done(&mut self, copy: CopyId, changed: &MapKeys) {
+        self.with(copy, |copy| copy.sync.on_upkeep_done(changed));
     }
 
     pub(crate) fn on_map_synced(&mut self, result: Result<Vec<(u64, MapKeys)>, Unknown>) {
-        self.sync.on_synced(result);
+        self.with(CopyId::OPEN, |copy| copy.sync.on_synced(result));
     }
 
-    /// With no keys, `part` is the whole map.
-    fn copy_map(
-        &mut self,
-        keys: Option<MapKeys>,
-        skipped: &MapKeys,
-        part: &MapPart,
-        cx: &mut Context,
-    ) {
-        self.ground.learn_names(part.owners.clone());
-        let keys = keys.unwrap_or_else(|| {
-            self.ground.forget_names(|character| {
-                self.avatars.contains_key(&character) || part.owners.contains_key(&character)
-            });
-            let things = self.ground.things().lying().chain(part.things.lying());
-            MapKeys {
-                things: things.map(|(thing, _)| thing.id).collect(),
-                trees: self.realm.stumps().chain(part.stumps.iter().copied()).collect(),
-            }
-        });
-        self.ground.copy(keys.things.difference(&skipped.things).copied(), &part.things);
-        self.copy_stumps(keys.trees.difference(&skipped.trees).copied(), &part.stumps, cx);
-    }
-
-    /// Trees are seen as far as the fog, so everyone in the land is told.
-    fn copy_stumps(
-        &mut self,
-        trees: impl Iterator<Item = TreeId>,
-        stumps: &BTreeSet<TreeId>,
-        cx: &mut Context,
-    ) {
-        let mut news = Trees::default();
-        for tree in trees {
-            let felled = stumps.contains(&tree);
-            if self.realm.set_felled(tree, felled) {
-                if felled { &mut news.felled } else { &mut news.regrown }.push(tree.0);
-            }
-        }
-        if news != Trees::default() {
-            cx.signal(Signal::TellEveryone(Message::Trees(news)));
+    /// An answer may come after its copy has emptied or ended.
+    fn with(&mut self, id: CopyId, change: impl FnOnce(&mut LandCopy)) {
+        if let Some(copy) = self.busy.get_mut(&id).or_else(|| self.empty.get_mut(&id)) {
+            change(copy);
         }
     }
 }
@@ -227,6 +201,7 @@ impl Index<CharacterId> for Realms {
 
     /// For a character that the zone holds.
     fn index(&self, character: CharacterId) -> &Unit {
-        &self.realm[self.avatars[&character].unit]
+        let Avatar { copy, unit, .. } = self.avatars[&character];
+        &self.busy[&copy].realm[unit]
     }
 }

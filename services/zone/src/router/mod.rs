@@ -14,7 +14,7 @@ use std::{
 use rand::rngs::StdRng;
 use waystone_game::{Land, Realm};
 use waystone_proto::{
-    CharacterId, Digest, ZoneId,
+    CharacterId, CopyId, Digest, ZoneId,
     limits::HEARTBEAT,
     v1::{PlayerSummary, Seating, StatusResponse},
 };
@@ -25,6 +25,8 @@ use crate::{
     connections::Connections, context::Context, realms::Realms, social::Social, strain::Strain,
     trades::Trades, travel::Travel,
 };
+
+const SWEEP_EVERY: Duration = Duration::from_secs(60);
 
 pub struct Zone {
     connections: Connections,
@@ -68,7 +70,7 @@ impl Zone {
             Event::Seated(ticket, seat) => travel.on_seated(ticket, seat, realms, cx),
             Event::LayerFound(_, None) => {}
             Event::LayerFound(character, Some(to)) => {
-                travel.change_layer(character, to, Requester::Nobody, realms, cx)
+                travel.change_layer(character, to, Requester::Nobody, realms, cx);
             }
             Event::SessionsChecked(ended) => {
                 // A newer login may have claimed the character since SQL was asked.
@@ -86,11 +88,17 @@ impl Zone {
             Event::Released(character, result) => characters.on_released(character, result, cx),
             Event::Checkpointed(result) => characters.on_checkpointed(result),
 
-            Event::MapRead(result) => realms.on_map_read(result, cx),
-            Event::UpkeepDone(changed) => realms.on_upkeep_done(&changed),
+            Event::MapRead(copy, result) => realms.on_map_read(copy, result, cx),
+            Event::UpkeepDone(copy, changed) => realms.on_upkeep_done(copy, &changed),
             Event::MapSynced(result) => realms.on_map_synced(result),
 
             Event::ChatRead(result) => social.on_chat_read(result, realms, cx),
+            Event::NoticesRead(result) => social.on_notices_read(result, realms, cx),
+            Event::InboxesRead(inboxes) => social.on_inboxes_read(inboxes, realms, cx),
+            Event::ContactsRead(result) => social.on_contacts_read(result, realms, cx),
+            Event::ContactsChanged(requester, result) => {
+                social.on_contacts_changed(requester, result, cx)
+            }
             Event::PresencePut => social.on_presence_put(realms, cx),
             Event::Relayed(requester, result) => social.on_relayed(requester, result, cx),
             Event::FriendFound(requester, layer) => social.on_friend_found(requester, layer, cx),
@@ -111,6 +119,9 @@ impl Zone {
             self.cx.act(Action::Heartbeat);
         }
         self.cx.tick = self.cx.tick.wrapping_add(1);
+        if self.cx.every_but_early(SWEEP_EVERY, 7) {
+            self.cx.act(Action::Sweep);
+        }
         let players = self.travel.players();
         if self.strain.observe(last_cost, players) {
             let is_strained = self.strain.is_strained();
@@ -132,7 +143,7 @@ impl Zone {
         let Self { connections, characters, realms, social, strain, cx, .. } = self;
         connections.send_snapshots(realms, strain.is_strained(), last_cost, cx);
         characters.tick(realms, cx);
-        realms.sync_map(cx);
+        realms.tick(cx);
         social.tick(realms, cx);
         self.settle();
     }
@@ -142,12 +153,20 @@ impl Zone {
         &mut self,
         character: CharacterId,
         ticket_hash: Digest,
+        companions: &[CharacterId],
         trace: Trace,
         now: Instant,
     ) -> Seating {
         self.cx.now = now;
         let is_strained = self.strain.is_strained();
-        let seating = self.travel.reserve(character, ticket_hash, trace, is_strained, &mut self.cx);
+        let seating = self.travel.reserve(
+            character,
+            ticket_hash,
+            companions,
+            trace,
+            is_strained,
+            &mut self.cx,
+        );
         self.settle();
         seating
     }
@@ -157,6 +176,7 @@ impl Zone {
     }
 
     pub fn status(&self) -> StatusResponse {
+        let (copies, busy_copies) = self.realms.count_copies();
         StatusResponse {
             players: self.travel.players() as u32,
             seats: self.travel.seats_for_newcomers() as u32,
@@ -164,6 +184,8 @@ impl Zone {
             taking_players: self.is_serving(),
             zone: self.id().to_string(),
             ticks: self.cx.tick,
+            copies: copies as u32,
+            busy_copies: busy_copies as u32,
             ..StatusResponse::default()
         }
     }
@@ -208,8 +230,13 @@ impl Zone {
     }
 
     /// The truth, for measuring what clients believe against.
+    pub fn realms(&self) -> impl Iterator<Item = (CopyId, &Realm)> {
+        self.realms.running().map(|(copy, realm, _)| (copy, realm))
+    }
+
+    /// The same, for a zone that is known to run one copy.
     pub fn realm(&self) -> &Realm {
-        self.realms.realm()
+        self.realms().next().expect("an open land, or a dungeon with a party in it").1
     }
 
     pub fn land(&self) -> &Land {

@@ -5,8 +5,9 @@ use std::time::Duration;
 use waystone_game::{Body, Vec2, transaction::Transaction};
 use waystone_proto::{
     CharacterId, CloseReason, SkillId, UnitId,
-    v1::{Denial, order_request::Order, request::Kind},
+    v1::{Denial, ZoneAddress, order_request::Order, request::Kind},
 };
+use waystone_records::ContactChange;
 
 use super::Zone;
 use crate::{
@@ -49,6 +50,21 @@ impl Zone {
             Kind::Say(say) => social.say(character, requester, &say, realms, cx)?,
             Kind::Who(_) => social.who(character, requester, cx),
             Kind::Follow(follow) => social.follow(character, requester, follow, realms, cx)?,
+            Kind::ChangeGroup(change) => social.change_contacts(
+                character,
+                requester,
+                ContactChange::Group(change),
+                realms,
+                cx,
+            )?,
+            Kind::Befriend(change) => social.change_contacts(
+                character,
+                requester,
+                ContactChange::Befriend(change),
+                realms,
+                cx,
+            )?,
+            Kind::Refresh(_) => social.refresh(character, requester, cx),
             Kind::Rank(_) => social.leaderboard.ask(character, requester, cx),
             Kind::Talk(talk) => {
                 social.talk(character, requester, &talk, realms, cx)?;
@@ -70,7 +86,13 @@ impl Zone {
             }
             _ if characters.is_stalled(character) => return Err(Denial::CannotSave),
             Kind::AskTrade(ask) => {
-                trades.ask(character, &ask.name, realms, cx)?;
+                trades.ask(
+                    character,
+                    &ask.name,
+                    |it, name| social.ignores(it, name),
+                    realms,
+                    cx,
+                )?;
                 cx.answer(requester, Ok(()));
             }
             Kind::OfferObject(offer) => {
@@ -99,6 +121,25 @@ impl Zone {
         Ok(())
     }
 
+    /// A party goes together or not at all.
+    pub(super) fn change_layer_with_party(
+        &mut self,
+        character: CharacterId,
+        to: ZoneAddress,
+        requester: Requester,
+    ) {
+        let Self { realms, travel, social, cx, .. } = self;
+        let companions = social.companions(character);
+        if companions.iter().any(|companion| realms[*companion].is_in_a_fight()) {
+            return cx.answer(requester, Err(Denial::InAFight));
+        }
+        if travel.change_layer(character, to.clone(), requester, realms, cx) {
+            for companion in companions {
+                travel.change_layer(companion, to.clone(), Requester::Nobody, realms, cx);
+            }
+        }
+    }
+
     pub(super) fn obey(&mut self, id: OrderId, character: CharacterId, order: Order) {
         let Self { characters, realms, travel, social, cx, .. } = self;
         let requester = Requester::Operator(id);
@@ -114,7 +155,7 @@ impl Zone {
                 let to = Teleport { land: to.land, arrival: body.place(), fare: None };
                 travel.teleport(character, to, requester, realms, cx);
             }
-            Order::ChangeLayer(to) => travel.change_layer(character, to, requester, realms, cx),
+            Order::ChangeLayer(to) => self.change_layer_with_party(character, to, requester),
             Order::Mute(mute) => {
                 social.mute(character, Duration::from_millis(mute.for_ms), cx);
                 cx.answer(requester, Ok(()));

@@ -31,7 +31,7 @@ impl Zone {
         let Self { connections, characters, realms, travel, social, trades, cx, .. } = self;
         match signal {
             Signal::Tell(character, message) => connections.tell(character, message, cx),
-            Signal::TellEveryone(message) => connections.tell_everyone(&message, cx),
+
             Signal::Answer(Requester::Trade(character), result) => {
                 trades.on_outcome(character, result.map(drop), |it| characters.belongings(it), cx)
             }
@@ -81,8 +81,9 @@ impl Zone {
             Signal::Stopping => connections.stop(cx),
 
             Signal::FriendFound(character, requester, layer) => {
-                travel.change_layer(character, layer, requester, realms, cx)
+                self.change_layer_with_party(character, layer, requester)
             }
+            Signal::Expelled(character) => travel.expel(character, realms, cx),
         }
     }
 
@@ -90,7 +91,7 @@ impl Zone {
     fn start_write(&mut self, character: CharacterId) {
         let Self { characters, realms, travel, social, cx, .. } = self;
         if let Some((ticket_hash, trace)) = travel.shown_ticket(character) {
-            characters.claim(character, ticket_hash, trace, realms.land(), cx);
+            characters.claim(character, ticket_hash, trace, realms, cx);
         }
         characters.start_transaction(character, realms, cx);
         if characters.is_idle(character)
@@ -103,20 +104,21 @@ impl Zone {
 
     fn admit(&mut self, character: CharacterId, ticket: Digest, claimed: Option<Box<Claimed>>) {
         let connection = self.travel.use_seat(character, ticket);
-        let Some(claimed) = claimed else {
+        let Some(mut claimed) = claimed else {
             let refusal = connection.map(|id| Signal::Close(id, CloseReason::BadTicket));
             return self.cx.signals.extend(refusal);
         };
         // A live body is kept if nobody else has held the character in between.
         if self.characters.epoch(character) != Some(claimed.epoch - 1) {
             self.remove(character, CloseReason::Replaced);
-            self.realms.add(character, &claimed);
+            self.realms.add(character, &claimed, &mut self.cx);
             self.connections.add(character);
             self.travel.add(character, &mut self.realms, &mut self.cx);
-            self.social.add(character, self.cx.now);
+            self.social.add(character, &self.realms, self.cx.now);
         }
         let Self { connections, characters, realms, social, cx, .. } = self;
         social.mute(character, claimed.muted_for, cx);
+        social.on_claimed(character, std::mem::take(&mut *claimed.contacts), realms, cx);
         let owned = (claimed.belongings.bag.bag(), own_sheet(&claimed.belongings, cx));
         characters.hold(character, *claimed, realms, cx);
         if let Some(id) = connection {
@@ -129,8 +131,8 @@ impl Zone {
         trades.leave(character, realms, cx);
         travel.remove(character, cx);
         characters.remove(character, cx);
-        social.remove(character);
+        social.remove(character, realms, cx);
         connections.remove(character, reason, cx);
-        realms.remove(character);
+        realms.remove(character, cx);
     }
 }

@@ -1,7 +1,6 @@
-//! Chat. A nearby line never leaves the zone. Every other goes into the world's log in the live
-//! store, which all of its zones follow.
-//!
-//! A client carries its place in that log from zone to zone, so it misses nothing between them.
+//! Chat. A nearby line never leaves the zone, and one for particular players goes to their inboxes.
+//! A shout goes into the world's log in the live store, which all of its zones follow. A client
+//! carries its place in that log from zone to zone, so it misses nothing between them.
 
 use std::{
     collections::VecDeque,
@@ -15,7 +14,9 @@ use waystone_proto::{
     v1::{Channel, Chat, Denial, Line, Say, to_client::Message},
 };
 
-use super::{Listener, Social};
+use waystone_records::GroupRecord;
+
+use super::{Member, Social};
 use crate::{Action, Requester, Unknown, context::Context, realms::Realms};
 
 const READ_EVERY: Duration = Duration::from_millis(100);
@@ -43,24 +44,25 @@ impl ChatLog {
     pub(super) fn catch_up(
         &self,
         character: CharacterId,
-        listener: &mut Listener,
+        member: &mut Member,
         realms: &Realms,
         cx: &mut Context,
     ) {
+        let Some(heard) = member.listener.as_ref().map(|listener| listener.heard) else { return };
         let name = &realms[character].name;
+        // Zones of 0.1.0 put private lines here too.
         let is_theirs = |line: &&Line| {
-            line.channel() != Channel::Private || line.to == *name || line.from == *name
+            (line.channel() != Channel::Private || line.to == *name || line.from == *name)
+                && !member.ignores(&line.from)
         };
-        let first = self.recent.partition_point(|(number, ..)| *number <= listener.heard);
+        let first = self.recent.partition_point(|(number, ..)| *number <= heard);
         let unheard = self.recent.range(first..).map(|(_, line, _)| line);
         let lines: Vec<_> = unheard.filter(is_theirs).cloned().collect();
         // The zone that they came from may have been ahead of this one.
-        listener.heard = listener.heard.max(self.newest);
+        let heard = heard.max(self.newest);
+        member.listener.iter_mut().for_each(|listener| listener.heard = heard);
         if !lines.is_empty() {
-            cx.tell(
-                character,
-                Message::Chat(Chat { lines, heard: listener.heard, heard_inbox: 0 }),
-            );
+            cx.tell(character, Message::Chat(Chat { lines, heard, heard_inbox: 0 }));
         }
     }
 }
@@ -79,24 +81,30 @@ impl Social {
         cx: &mut Context,
     ) -> Result<(), Denial> {
         let (channel, text) = (say.channel(), check_line(&say.text)?.to_owned());
-        if !matches!(channel, Channel::Nearby | Channel::World | Channel::Private) {
-            return Err(Denial::UnknownRequest);
-        } else if cx.now < self.members[&character].muted_until {
-            return Err(Denial::Muted);
-        }
-        let (realm, unit) = realms.locate(character);
-        realm.allow_line(unit)?;
+        let group = match channel {
+            Channel::Nearby | Channel::World | Channel::Private => None,
+            Channel::Party => self.group(character, |ties| ties.party),
+            Channel::Guild => self.group(character, |ties| ties.guild),
+            _ => return Err(Denial::UnknownRequest),
+        };
+        let fellows =
+            group.into_iter().flat_map(GroupRecord::people).map(|it| it.name.clone()).collect();
+        self.allow_line(character, realms, cx)?;
         let speaker = &realms[character];
         let to = if channel == Channel::Private { say.to.clone() } else { String::new() };
         let line = Line { channel: channel.into(), from: speaker.name.clone(), text, to };
         if channel != Channel::Nearby {
-            self.relay(character, requester, Action::Post(requester, line), cx);
+            let post = Action::Post { requester, speaker: character, line, fellows };
+            self.relay(character, requester, post, cx);
             return Ok(());
         }
 
         let (here, sight) = (speaker.body.position, realms.land().content.rules.sight);
-        let is_near = |other: &&CharacterId| realms[**other].body.position.distance(here) <= sight;
-        for &listener in self.members.keys().filter(is_near) {
+        let hears = |other: &CharacterId| {
+            realms[*other].body.position.distance(here) <= sight
+                && !self.ignores(*other, &line.from)
+        };
+        for listener in realms.neighbours(character).filter(hears) {
             cx.tell(
                 listener,
                 Message::Chat(Chat { lines: vec![line.clone()], heard: 0, heard_inbox: 0 }),
@@ -104,6 +112,19 @@ impl Social {
         }
         cx.answer(requester, Ok(()));
         Ok(())
+    }
+
+    pub(super) fn allow_line(
+        &self,
+        character: CharacterId,
+        realms: &mut Realms,
+        cx: &Context,
+    ) -> Result<(), Denial> {
+        if cx.now < self.members[&character].muted_until {
+            return Err(Denial::Muted);
+        }
+        let (realm, unit) = realms.locate(character);
+        realm.allow_line(unit)
     }
 
     pub(crate) fn on_chat_read(
@@ -125,9 +146,7 @@ impl Social {
         log.newest = newest;
         log.recent.extend(lines.into_iter().map(|(number, line)| (number, line, cx.now)));
         for (&character, member) in members {
-            if let Some(listener) = &mut member.listener {
-                log.catch_up(character, listener, realms, cx);
-            }
+            log.catch_up(character, member, realms, cx);
         }
         log.recent.drain(..log.recent.len().saturating_sub(MAX_RECENT));
     }

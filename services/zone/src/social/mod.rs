@@ -1,29 +1,54 @@
-//! Chat, who is online, rankings, and talk with NPCs. None of it is needed for safety.
+//! Chat, parties, guilds, friends, who is online, rankings, and talk with NPCs. None of it is
+//! needed for safety.
 
 mod chat;
+mod contacts;
+mod inboxes;
+mod notices;
 mod npcs;
 mod online;
+mod parties;
 mod rankings;
 #[cfg(test)]
 mod tests;
 
-use std::time::{Duration, Instant};
-
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
-use waystone_proto::{
-    CharacterId,
-    v1::{Denial, Follow, Roster, ZoneAddress},
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
 };
 
-use crate::{Action, Requester, context::Context, realms::Realms, signal::Signal};
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use waystone_proto::{
+    CharacterId, GroupId,
+    v1::{Condition, Denial, Follow, Party, Roster, ZoneAddress},
+};
+use waystone_records::{GroupRecord, Ties};
+
+use crate::{
+    Action, Requester,
+    context::Context,
+    realms::Realms,
+    signal::{Heard, Signal},
+};
 use chat::ChatLog;
+use contacts::Reads;
+use inboxes::Inboxes;
+use notices::NoticeBoard;
 use online::OnlineChanges;
 use rankings::Leaderboard;
 
 #[derive(Default)]
 pub(crate) struct Social {
     members: IndexMap<CharacterId, Member, FxBuildHasher>,
+    names: FxHashMap<String, CharacterId>,
+    /// The parties and guilds that anyone here is in.
+    groups: FxHashMap<GroupId, Arc<GroupRecord>>,
+    /// Of the members of those parties, wherever they are.
+    conditions: FxHashMap<CharacterId, Condition>,
+    reads: Reads,
+    notices: NoticeBoard,
+    inboxes: Inboxes,
     log: ChatLog,
     online: OnlineChanges,
     pub(crate) leaderboard: Leaderboard,
@@ -33,43 +58,69 @@ struct Member {
     muted_until: Instant,
     /// `None` while they have no connection.
     listener: Option<Listener>,
+    ties: Ties,
+    party_shown: Party,
+    guild_shown: Option<Arc<GroupRecord>>,
+}
+
+impl Member {
+    fn ignores(&self, name: &str) -> bool {
+        self.ties.ignored.iter().any(|ignored| ignored == name)
+    }
 }
 
 /// What lasts for one connection.
 struct Listener {
     /// How far into the world's chat it has been told.
     heard: u64,
-    /// Its request that is with the live store.
+    heard_inbox: u64,
+    /// Its request that is with a store.
     relaying: Option<Requester>,
     /// Its requests that are with a storyteller, each with its words.
     stories: Vec<(Requester, String)>,
 }
 
 impl Social {
-    pub(crate) fn add(&mut self, character: CharacterId, now: Instant) {
-        self.members.insert(character, Member { muted_until: now, listener: None });
+    pub(crate) fn add(&mut self, character: CharacterId, realms: &Realms, now: Instant) {
+        let (listener, ties, party_shown, guild_shown) = Default::default();
+        self.members.insert(
+            character,
+            Member { muted_until: now, listener, ties, party_shown, guild_shown },
+        );
+        self.names.insert(realms[character].name.clone(), character);
     }
 
-    pub(crate) fn remove(&mut self, character: CharacterId) {
-        self.members.swap_remove(&character);
+    /// While the body is still there.
+    pub(crate) fn remove(&mut self, character: CharacterId, realms: &Realms, cx: &Context) {
+        if self.members.contains_key(&character) {
+            self.tell_party_to_look(character, cx);
+            self.members.swap_remove(&character);
+            self.names.remove(&realms[character].name);
+        }
     }
 
     pub(crate) fn tick(&mut self, realms: &Realms, cx: &mut Context) {
         self.refresh_online(realms, cx);
+        self.keep_contacts_fresh(realms, cx);
+        self.keep_parties_informed(realms, cx);
+        self.notices.exchange(cx);
         self.log.poll(cx);
     }
 
     pub(crate) fn on_attached(
         &mut self,
         character: CharacterId,
-        heard: u64,
+        heard: Heard,
         realms: &Realms,
         cx: &mut Context,
     ) {
         let Some(member) = self.members.get_mut(&character) else { return };
-        let listener =
-            member.listener.insert(Listener { heard, relaying: None, stories: Vec::new() });
-        self.log.catch_up(character, listener, realms, cx);
+        let saved = || realms[character].progress.get(inboxes::HEARD).cast_unsigned();
+        let (heard, heard_inbox) = (heard.world, heard.inbox.unwrap_or_else(saved));
+        member.listener =
+            Some(Listener { heard, heard_inbox, relaying: None, stories: Vec::new() });
+        self.log.catch_up(character, member, realms, cx);
+        self.show_contacts(character, cx);
         self.mark_online(character, realms, cx);
     }
 
@@ -98,6 +149,9 @@ impl Social {
         realms: &mut Realms,
         cx: &mut Context,
     ) -> Result<(), Denial> {
+        if !self.leads(character) {
+            return Err(Denial::LeaderChoosesLayer);
+        }
         let (realm, unit) = realms.locate(character);
         realm.allow_line(unit)?;
         let find = Action::FindFriend { requester, follower: character, name: follow.name };
@@ -174,6 +228,20 @@ impl Social {
         self.listener(character)?.relaying.take_if(|waiting| *waiting == requester)?;
         cx.wake(character);
         Some(character)
+    }
+
+    fn is_waiting_for(&mut self, requester: Requester) -> bool {
+        let Requester::Player { character, .. } = requester else { return false };
+        self.listener(character).is_some_and(|listener| listener.relaying == Some(requester))
+    }
+
+    /// The character's party or guild.
+    fn group(
+        &self,
+        character: CharacterId,
+        which: fn(&Ties) -> Option<GroupId>,
+    ) -> Option<&GroupRecord> {
+        Some(self.groups.get(&which(&self.members.get(&character)?.ties)?)?)
     }
 
     fn listener(&mut self, character: CharacterId) -> Option<&mut Listener> {

@@ -15,6 +15,9 @@ pub(super) struct OnlineChanges {
     here: BTreeSet<CharacterId>,
     gone: Vec<String>,
     is_putting: bool,
+    /// Their inboxes are read once the live store knows that they are here.
+    arrived: Vec<CharacterId>,
+    arrivals_being_put: Vec<CharacterId>,
 }
 
 impl Social {
@@ -36,6 +39,7 @@ impl Social {
         cx: &mut Context,
     ) {
         self.online.here.insert(character);
+        self.online.arrived.push(character);
         self.put_presence(realms, cx);
     }
 
@@ -54,11 +58,14 @@ impl Social {
     /// After a failure, the next refresh or the lapse of the entries puts things right.
     pub(crate) fn on_presence_put(&mut self, realms: &Realms, cx: &mut Context) {
         self.online.is_putting = false;
+        self.inboxes.unread.extend(self.online.arrivals_being_put.drain(..));
+        self.read_inboxes(realms, cx);
         self.put_presence(realms, cx);
     }
 
     fn put_presence(&mut self, realms: &Realms, cx: &mut Context) {
-        let OnlineChanges { here, gone, is_putting } = &mut self.online;
+        let OnlineChanges { here, gone, is_putting, arrived, arrivals_being_put } =
+            &mut self.online;
         if *is_putting || here.is_empty() && gone.is_empty() {
             return;
         }
@@ -70,6 +77,7 @@ impl Social {
         let still_here = mem::take(here).into_iter().filter(|it| self.members.contains_key(it));
         let here = still_here.map(online).collect();
         *is_putting = true;
+        arrivals_being_put.append(arrived);
         cx.act(Action::PutPresence { here, gone: mem::take(gone) });
     }
 }

@@ -7,9 +7,9 @@ use crate::{Unknown, fixtures::*};
 /// Alice stands by the storyteller.
 fn listening() -> (Social, Realms, Context) {
     let ((mut realms, mut cx), mut social) = (meadows(), Social::default());
-    realms.add(ALICE, &claimed(ALICE, Vec2::new(-4.0, 2.0)));
-    social.add(ALICE, cx.now);
-    social.on_attached(ALICE, 0, &realms, &mut cx);
+    realms.add(ALICE, &claimed(ALICE, Vec2::new(-4.0, 2.0)), &mut cx);
+    social.add(ALICE, &realms, cx.now);
+    social.on_attached(ALICE, Heard::default(), &realms, &mut cx);
     (social, realms, cx)
 }
 
@@ -31,7 +31,7 @@ fn an_answer_for_an_old_connection_does_not_end_the_wait_of_the_new_one() {
     let (mut social, mut realms, mut cx) = listening();
     let newer = Requester::Player { character: ALICE, connection: SECOND, request: 1 };
     social.who(ALICE, ASKED, &mut cx);
-    social.on_attached(ALICE, 0, &realms, &mut cx);
+    social.on_attached(ALICE, Heard::default(), &realms, &mut cx);
     social.who(ALICE, newer, &mut cx);
     for (answered, may_go) in [(ASKED, false), (newer, true)] {
         social.on_relayed(answered, Ok(None), &mut cx);

@@ -10,7 +10,7 @@ use std::{
 
 use rand::RngExt;
 use waystone_game::{
-    sheet,
+    Unit, sheet,
     transaction::{Belongings, Transaction},
 };
 use waystone_proto::{
@@ -44,16 +44,18 @@ impl Trades {
         &mut self,
         character: CharacterId,
         name: &str,
+        ignores: impl Fn(CharacterId, &str) -> bool,
         realms: &mut Realms,
         cx: &mut Context,
     ) -> Result<(), Denial> {
-        let named = realms
-            .realm()
-            .units()
-            .find(|it| it.kind == UnitKind::Player && same_name(&it.name, name));
-        let guest = named.and_then(|unit| realms.character_of(unit.id));
+        let is_named = |it: &&Unit| it.kind == UnitKind::Player && same_name(&it.name, name);
+        let named = realms.realm_of(character).units().find(is_named);
         let guest =
-            guest.filter(|guest| *guest != character && can_trade([character, *guest], realms));
+            named.and_then(|unit| realms.character_of(unit.id, character)).filter(|guest| {
+                *guest != character
+                    && can_trade([character, *guest], realms)
+                    && !ignores(*guest, &realms[character].name)
+            });
         let guest = guest.ok_or(if realms[character].body.is_dead() {
             Denial::Dead
         } else {

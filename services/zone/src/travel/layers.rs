@@ -52,6 +52,7 @@ impl Urgency {
 }
 
 impl Travel {
+    /// False if it is refused at once.
     pub(crate) fn change_layer(
         &mut self,
         character: CharacterId,
@@ -59,20 +60,23 @@ impl Travel {
         requester: Requester,
         realms: &Realms,
         cx: &mut Context,
-    ) {
+    ) -> bool {
         let Some(traveller) = self.travellers.get_mut(&character) else {
-            return cx.answer(requester, Err(Denial::OnTheMove));
+            cx.answer(requester, Err(Denial::OnTheMove));
+            return false;
         };
         let denial = match (traveller.presence(), &traveller.layer_change) {
             _ if !same_name(&to.land, realms.land().name()) => Denial::OtherLand,
             _ if to.zone == cx.config.id.as_str() => Denial::SameLayer,
             _ if let Err(denial) = Urgency::default().allows(&realms[character]) => denial,
             (Presence::Playing, LayerChange::None | LayerChange::Resting { .. }) => {
-                return traveller.dial_layer(to, requester, cx);
+                traveller.dial_layer(to, requester, cx);
+                return true;
             }
             _ => Denial::OnTheMove,
         };
         cx.answer(requester, Err(denial));
+        false
     }
 }
 

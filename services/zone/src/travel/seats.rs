@@ -2,7 +2,11 @@
 
 use std::time::Instant;
 
-use waystone_proto::{CharacterId, CloseReason, Digest, Ticket, limits::TICKET_LIFE, v1::Seating};
+use waystone_proto::{
+    CharacterId, CloseReason, Digest, Ticket,
+    limits::{MAX_PARTY, TICKET_LIFE},
+    v1::Seating,
+};
 
 use super::Travel;
 use crate::{ConnectionId, Trace, context::Context, signal::Signal};
@@ -22,12 +26,18 @@ impl Seat {
     }
 }
 
+/// Above the zone's capacity, for those whose party is here already.
+fn room_for_parties(capacity: usize) -> usize {
+    MAX_PARTY - 1 + capacity / 10
+}
+
 impl Travel {
     /// A character has one seat here, for its newest ticket.
     pub(crate) fn reserve(
         &mut self,
         character: CharacterId,
         ticket_hash: Digest,
+        companions: &[CharacterId],
         trace: Trace,
         is_strained: bool,
         cx: &mut Context,
@@ -38,7 +48,12 @@ impl Travel {
             return Seating::Closing;
         }
         let taken = self.players() + self.seats_for_newcomers();
-        let is_full = taken >= cx.config.capacity as usize || is_strained;
+        let is_here = |it| self.travellers.contains_key(it) || self.seats.contains_key(it);
+        let capacity = cx.config.capacity as usize;
+        let is_full = match companions.iter().take(MAX_PARTY).any(is_here) {
+            true => taken >= capacity + room_for_parties(capacity),
+            false => taken >= capacity || is_strained,
+        };
         if is_full && !has_body && !self.seats.contains_key(&character) {
             return Seating::Full;
         }

@@ -12,7 +12,7 @@ use crate::{Action, Note, fixtures::*, signal::Signal};
 fn playing() -> (Travel, Realms, Context) {
     let (mut realms, mut cx) = meadows();
     let mut travel = Travel::new(cx.now);
-    realms.add(ALICE, &claimed(ALICE, Vec2::ZERO));
+    realms.add(ALICE, &claimed(ALICE, Vec2::ZERO), &mut cx);
     travel.add(ALICE, &mut realms, &mut cx);
     travel.on_attached(ALICE, &mut realms, &mut cx);
     travel.on_ready(ALICE, &mut realms, &mut cx);
@@ -74,9 +74,9 @@ fn however_a_trip_ends_its_requester_is_answered_once() {
 fn a_newer_ticket_takes_the_seat_from_an_older_one_that_is_being_claimed() {
     let (mut travel, _, mut cx) = playing();
     let [old, new] = [1, 2].map(|secret| Ticket::new(BOB, [secret; 24]));
-    assert_eq!(travel.reserve(BOB, old.hash(), None, false, &mut cx), Seating::Reserved);
+    assert_eq!(travel.reserve(BOB, old.hash(), &[], None, false, &mut cx), Seating::Reserved);
     travel.on_ticket_shown(FIRST, old, &mut cx);
-    assert_eq!(travel.reserve(BOB, new.hash(), None, false, &mut cx), Seating::Reserved);
+    assert_eq!(travel.reserve(BOB, new.hash(), &[], None, false, &mut cx), Seating::Reserved);
     assert_eq!(cx.signals, [Signal::Close(FIRST, CloseReason::BadTicket)]);
 
     travel.on_ticket_shown(SECOND, new, &mut cx);
@@ -88,7 +88,7 @@ fn a_land_made_on_demand_is_given_up_when_it_has_stood_empty_with_nobody_expecte
     let (mut realms, mut cx) = meadows();
     let mut travel = Travel::new(cx.now);
     cx.config.idle_limit = Some(seconds(3));
-    travel.reserve(BOB, [0; 32], None, false, &mut cx);
+    travel.reserve(BOB, [0; 32], &[], None, false, &mut cx);
     let expected_until = cx.now + waystone_proto::limits::TICKET_LIFE;
     while travel.is_serving() {
         cx.advance();

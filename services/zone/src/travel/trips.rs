@@ -74,6 +74,23 @@ impl Travel {
         }
     }
 
+    /// Puts one who is in a copy that is not theirs outside. If that fails they are expelled again.
+    pub(crate) fn expel(&mut self, character: CharacterId, realms: &mut Realms, cx: &mut Context) {
+        let is_playing = |it: &Traveller| matches!(it.presence(), Presence::Playing);
+        if self.travellers.get(&character).is_some_and(is_playing)
+            && !realms[character].body.is_dead()
+            && let Some((land, arrival)) = realms.land().way_out()
+        {
+            self.teleport(
+                character,
+                Teleport { land, arrival, fare: None },
+                Requester::Nobody,
+                realms,
+                cx,
+            );
+        }
+    }
+
     /// If the trip has since been interrupted, its seat is left to expire.
     pub(crate) fn on_seated(
         &mut self,
@@ -201,7 +218,7 @@ impl Trip {
         let (place, origin, fare) = match &self.route {
             Route::Gate { arrival, doorstep } => (Some(*arrival), Some(*doorstep), None),
             Route::Teleport { arrival, fare } => {
-                (Some(*arrival), fare.is_none().then_some(here), fare.clone())
+                (Some(*arrival), fare.is_none().then_some(here), fare.clone().map(Box::new))
             }
             Route::Layer => (place, Some(here), None),
         };

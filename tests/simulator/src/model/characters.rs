@@ -47,8 +47,11 @@ impl Database {
             }
             self.swap(claim, checkpoint);
         }
+        let copy = claim.copy_life.map(|life| self.enter_copy(claim, life)).unwrap_or_default();
         let row = self.row(claim.character);
         Some(Claimed {
+            copy,
+            contacts: self.contacts(&[claim.character]).into(),
             epoch: row.stamp.epoch,
             name: row.name.clone(),
             state: row.state.clone(),
@@ -93,7 +96,7 @@ impl Database {
         let expires = self.now + TICKET_LIFE;
         let row = self.row_mut(character);
         row.stamp = Stamp { epoch: row.stamp.epoch + 1, sequence: 0 };
-        (row.holder, row.origin) = (None, None);
+        (row.left, row.origin) = (row.holder.take().map(|(zone, _)| zone), None);
         if let Some(trip) = trip {
             let from = std::mem::replace(&mut row.land, trip.land.clone());
             row.origin = trip.origin.map(|place| (from, place));

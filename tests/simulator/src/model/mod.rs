@@ -5,19 +5,25 @@
 
 mod characters;
 mod loot;
+mod parties;
+mod places;
 mod queue;
 mod transactions;
 
-use std::{collections::BTreeMap, time::Duration};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    time::Duration,
+};
 
-use waystone_game::transaction::Belongings;
+use waystone_game::{groups::Group, transaction::Belongings};
 use waystone_proto::{
-    CharacterId, Digest, ObjectId, ZoneId,
+    CharacterId, CopyId, Digest, GroupId, Milestone, ObjectId, ZoneId,
     v1::{CharacterState, Place},
 };
-use waystone_records::{Checkpoint, LedgerLine, MapPart, Stamp};
+use waystone_records::{Checkpoint, LedgerLine, MapPart, PlaceOwner, Stamp};
 
 use crate::Guard;
+pub use places::ground_of;
 
 #[derive(Default)]
 pub struct Database {
@@ -30,6 +36,13 @@ pub struct Database {
     earlier_maps: BTreeMap<String, MapPart>,
     reserved_until: BTreeMap<ObjectId, Duration>,
     queue: BTreeMap<CharacterId, queue::Waiter>,
+    parties: BTreeMap<GroupId, Group>,
+    /// The oldest first.
+    invitations: Vec<parties::Invited>,
+    dungeons: BTreeSet<String>,
+    places: BTreeMap<(PlaceOwner, String), places::Place>,
+    milestones: BTreeSet<(CopyId, Milestone, CharacterId)>,
+    ids_given: i64,
     commits: Vec<Commit>,
 }
 
@@ -46,6 +59,7 @@ pub struct Row {
     login: i64,
     origin: Option<(String, Place)>,
     ticket: Option<Ticket>,
+    left: Option<ZoneId>,
 }
 
 struct Ticket {
@@ -97,6 +111,12 @@ impl Database {
 
     pub(crate) fn take_commits(&mut self) -> Vec<Commit> {
         std::mem::take(&mut self.commits)
+    }
+
+    /// Above any character's.
+    fn new_id(&mut self) -> i64 {
+        self.ids_given += 1;
+        1_000_000 + self.ids_given
     }
 
     fn has(&self, guard: Guard) -> bool {

@@ -9,7 +9,7 @@ use waystone_game::{
 use waystone_proto::{CharacterId, ObjectId, ZoneId, v1::Denial};
 use waystone_records::{LedgerLine, MapPart, Participant, Transact, Transacted};
 
-use super::{Commit, Database};
+use super::{Commit, Database, ground_of};
 use crate::Guard;
 
 impl Database {
@@ -20,7 +20,8 @@ impl Database {
         land: &str,
         content: &Content,
     ) -> Transacted {
-        let Transact { transaction, participants, roots } = write;
+        let Transact { transaction, participants, roots, copy } = write;
+        let land = &ground_of(land, *copy);
         let is_held =
             |it: &&Participant| !self.is_fenced(it.character, it.stamp, Guard::TransactionEpoch);
         let held = || participants.iter().filter(is_held);
@@ -40,8 +41,12 @@ impl Database {
         let unlocked = self.earlier_maps.get(land).filter(|_| !self.has(Guard::TransactionRereads));
         let before = Holdings { characters, ground: lying(unlocked.unwrap_or(&map), roots) };
         let is_felled = transaction.felled_trees().any(|tree| map.stumps.contains(&tree));
+        let milestone =
+            |who| transaction.milestone().map(|(copy, milestone)| (copy, milestone, who));
+        let milestones: Vec<_> = transaction.characters().filter_map(milestone).collect();
+        let is_had = milestones.iter().any(|it| self.milestones.contains(it));
         let after = match transaction.apply(&before, content) {
-            Ok(after) if !is_felled => after,
+            Ok(after) if !is_felled && !is_had => after,
             refused => {
                 return Transacted { result: refused.and(Err(Denial::Gone)), holdings: before };
             }
@@ -50,6 +55,9 @@ impl Database {
         before.ground.lying().for_each(|(root, _)| map.things.remove(root.id));
         map.things.extend(after.ground.iter());
         map.stumps.extend(transaction.felled_trees());
+        if self.has(Guard::MilestoneStored) {
+            self.milestones.extend(milestones);
+        }
         self.reserve_loot(&mut map, &content.rules);
         if map != self.map(land) {
             self.earlier_maps.insert(land.to_owned(), self.map(land));

@@ -230,7 +230,7 @@ impl Arena {
 
     fn seat(&mut self, land: &str, ticket: Ticket) -> ZoneAddress {
         let zone = self.zone_of(land);
-        self.zones[zone].0.reserve(ticket.character(), ticket.hash(), None, self.now);
+        self.zones[zone].0.reserve(ticket.character(), ticket.hash(), &[], None, self.now);
         address(land)
     }
 
@@ -280,8 +280,26 @@ impl Arena {
                     let done = database.transact(&write, zone.id(), land.name(), &land.content);
                     Event::Transacted(write.lead(), Ok(done))
                 }
-                Action::ReadMap(_) => Event::MapRead(Ok(database.map(land.name()))),
-                Action::Upkeep => Event::UpkeepDone(MapKeys::default()),
+                Action::ReadMap(copy, _) => Event::MapRead(
+                    copy,
+                    Ok(database.map(&waystone_simulator::model::ground_of(land.name(), copy))),
+                ),
+                Action::Upkeep(copy) => Event::UpkeepDone(copy, MapKeys::default()),
+                Action::ReadContacts(characters) => {
+                    Event::ContactsRead(Ok(database.contacts(&characters)))
+                }
+                Action::ChangeContacts(
+                    requester,
+                    actor,
+                    waystone_records::ContactChange::Group(request),
+                ) => Event::ContactsChanged(
+                    requester,
+                    database.change_party(actor, &request).map(drop),
+                ),
+                Action::RenewCopies(copies) => {
+                    database.renew_copies(&copies, land.plan.dungeon.as_ref().unwrap().lasts);
+                    continue;
+                }
                 // There is no live store, which a zone plays on without.
                 _ => continue,
             };

@@ -125,7 +125,7 @@ fn a_scroll_is_spent_by_the_release_and_kept_if_there_is_no_seat() {
     let ticket = only(taken!(rig, Action::Seat { ticket, .. } => ticket));
     rig.handle(Event::Seated(ticket, Ok(ashlands())));
     let fare = Transaction::of("recall", ALICE, ItemOperation::Spend(SCROLL));
-    assert_eq!(only(rig.releases()).trip.unwrap().fare, Some(fare));
+    assert_eq!(only(rig.releases()).trip.unwrap().fare, Some(fare.into()));
     rig.handle(Event::Released(ALICE, Ok(Released::Done)));
     assert!(
         rig.answers() == [None] && rig.transactions().is_empty(),
@@ -139,17 +139,17 @@ fn a_read_of_the_map_that_our_own_drop_overtook_does_not_undo_it() {
     rig.handle(Event::MapSynced(Err(Unknown)));
     rig.handle(Event::MapSynced(Ok(Vec::new())));
     rig.wait(TICK);
-    assert_eq!(taken!(rig, Action::ReadMap(keys) => keys), [None]);
+    assert_eq!(taken!(rig, Action::ReadMap(_, keys) => keys), [None]);
     rig.shift(POTIONS, Destination::Ground);
     let write = only(rig.transactions());
     rig.commit(&write);
-    rig.handle(Event::MapRead(Ok(MapPart::default())));
-    assert!(rig.zone.realms.ground().things().get(POTIONS).is_some());
+    rig.handle(Event::MapRead(CopyId::OPEN, Ok(MapPart::default())));
+    assert!(rig.zone.realms.ground_of(ALICE).things().get(POTIONS).is_some());
 
     // Another layer has taken them by the time that we look again.
     rig.wait(TICK * 2);
-    assert!(only(taken!(rig, Action::ReadMap(Some(keys)) => keys)).things.contains(&POTIONS));
-    rig.handle(Event::MapRead(Ok(MapPart::default())));
+    assert!(only(taken!(rig, Action::ReadMap(_, Some(keys)) => keys)).things.contains(&POTIONS));
+    rig.handle(Event::MapRead(CopyId::OPEN, Ok(MapPart::default())));
     rig.wait(TICK * 4);
     let shown = taken!(rig, Action::Send(_, ToClient::Ground(ground)) => (ground.objects.len(), ground.gone));
     assert_eq!(shown, [(1, vec![]), (0, vec![POTIONS.0])]);

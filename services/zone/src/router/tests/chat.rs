@@ -92,7 +92,7 @@ fn old_lines_are_not_replayed_to_someone_who_comes_from_a_newer_zone() {
 fn a_departure_waits_for_the_answer_to_a_shout() {
     let (mut rig, ticket) = Rig::with_alice_in_the_gate();
     rig.say(Channel::World, "farewell");
-    let requester = only(taken!(rig, Action::Post(requester, _) => requester));
+    let requester = only(taken!(rig, Action::Post { requester, .. } => requester));
     rig.handle(Event::Seated(ticket, Ok(ashlands())));
     assert!(rig.releases().is_empty());
     rig.handle(Event::Relayed(requester, Ok(None)));

@@ -11,7 +11,7 @@ use waystone_proto::{
     snapshot,
     v1::{to_client::Message as ToClient, to_zone::Message as ToZone, *},
 };
-use waystone_records::{Claim, Release, Released, Save, Saved};
+use waystone_records::{Claim, Contacts, CopyRecord, Release, Released, Save, Saved};
 
 use super::*;
 use crate::{ConnectionId, Failed, Unknown, fixtures::*};
@@ -31,17 +31,24 @@ struct Rig {
     /// What the next claims find stored.
     vitals: Option<Vitals>,
     bag: ObjectTree,
+    contacts: Contacts,
+    copy: CopyRecord,
+    progress: Option<Sheet>,
     /// What the next clients say that they have heard.
     heard: Option<u64>,
 }
 
 impl Rig {
     fn new(capacity: u32) -> Self {
+        Self::serving(MEADOWS.clone(), capacity)
+    }
+
+    fn serving(land: Arc<Land>, capacity: u32) -> Self {
         let now = Instant::now();
         Self {
             zone: Zone::new(
                 config(capacity),
-                MEADOWS.clone(),
+                land,
                 MapPart::default(),
                 StdRng::seed_from_u64(1),
                 now,
@@ -50,6 +57,9 @@ impl Rig {
             inputs_sent: 0,
             vitals: None,
             bag: ObjectTree::default(),
+            contacts: Contacts::default(),
+            copy: CopyRecord::default(),
+            progress: None,
             heard: None,
         }
     }
@@ -81,7 +91,7 @@ impl Rig {
 
     fn reserve(&mut self, character: CharacterId, secret: u8) -> (Ticket, Seating) {
         let ticket = Ticket::new(character, [secret; 24]);
-        (ticket, self.zone.reserve(character, ticket.hash(), Default::default(), self.now))
+        (ticket, self.zone.reserve(character, ticket.hash(), &[], Default::default(), self.now))
     }
 
     fn present(&mut self, id: ConnectionId, ticket: Ticket) {
@@ -103,6 +113,8 @@ impl Rig {
         let mut claimed = claimed(character, at);
         (claimed.epoch, claimed.state.vitals) = (epoch, self.vitals);
         claimed.belongings.bag = self.bag.clone();
+        (*claimed.contacts, claimed.copy) = (self.contacts.clone(), self.copy.clone());
+        claimed.state.progress = self.progress.clone();
         self.handle(Event::Claimed(character, Ok(Some(claimed))));
     }
 
@@ -180,8 +192,10 @@ impl Rig {
 mod admission;
 mod belongings;
 mod chat;
+mod copies;
 mod draining;
 mod fighting;
+mod groups;
 mod saving;
 mod seeing;
 mod trading;

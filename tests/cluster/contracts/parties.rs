@@ -1,0 +1,176 @@
+//! SQL: parties, their layers, and their copies of dungeons.
+
+use std::time::Duration;
+
+use futures_util::future::{join, join_all};
+use waystone_game::transaction::Transaction;
+use waystone_proto::{
+    CharacterId, Milestone,
+    limits::TICKET_LIFE,
+    v1::{ChangeGroup, Denial, GroupAction, GroupKind, MemberRank},
+};
+use waystone_records::*;
+
+use super::{
+    row::{COPY_LIFE, Row, write},
+    store::{DUNGEON, Store},
+};
+
+modelled_contract!(Store, Postgres as postgres:
+    invitations_accepted_at_once_make_one_party_of_five,
+    two_who_accept_each_other_at_once_make_one_party,
+    a_leader_who_leaves_while_promoting_leaves_one_leader,
+    an_invitation_lapses,
+    of_layers_chosen_at_once_one_stands_for_as_long_as_anyone_is_there,
+    a_party_shares_a_copy_which_outlasts_changes_to_the_party_and_then_lapses,
+    a_milestone_is_had_once_and_comes_with_the_next_claim,
+);
+
+pub(super) async fn ask(
+    store: &Store,
+    actor: &Row<'_>,
+    (kind, action): (GroupKind, GroupAction),
+    name: &str,
+) -> Result<(), Denial> {
+    let (kind, action, text) = (kind.into(), action.into(), name.to_owned());
+    let text = if action == GroupAction::Create as i32 { String::new() } else { text };
+    let request = ChangeGroup { kind, action, name: name.to_owned(), text };
+    store.change(actor.id, ContactChange::Group(request)).await.map(drop)
+}
+
+async fn party(
+    store: &Store,
+    actor: &Row<'_>,
+    action: GroupAction,
+    name: &str,
+) -> Result<(), Denial> {
+    ask(store, actor, (GroupKind::Party, action), name).await
+}
+
+/// Named `p0`, `p1` and so on.
+pub(super) async fn players<const N: usize>(store: &Store) -> [Row<'_>; N] {
+    let mut rows = Vec::new();
+    for number in 0..N {
+        rows.push(Row::held(store, &format!("p{number}")).await);
+    }
+    rows.try_into().ok().unwrap()
+}
+
+async fn form(store: &Store, members: &[&Row<'_>]) {
+    for (number, guest) in members.iter().enumerate().skip(1) {
+        party(store, members[0], GroupAction::Invite, &format!("P{number}")).await.unwrap();
+        party(store, guest, GroupAction::Accept, "").await.unwrap();
+    }
+}
+
+async fn members(store: &Store, of: &Row<'_>) -> Vec<(CharacterId, MemberRank)> {
+    let groups = store.contacts(of.id).await.groups.into_values();
+    groups.flat_map(|group| group.members).map(|it| (it.person.character, it.rank)).collect()
+}
+
+async fn invitations_accepted_at_once_make_one_party_of_five(store: &Store) {
+    let [host, guests @ ..] = &players::<8>(store).await;
+    for number in 1..8 {
+        party(store, host, GroupAction::Invite, &format!("p{number}")).await.unwrap();
+    }
+    let answers =
+        join_all(guests.iter().map(|it| party(store, it, GroupAction::Accept, "p0"))).await;
+    let refusals: Vec<_> = answers.into_iter().filter_map(Result::err).collect();
+    assert_eq!(refusals, [Denial::PartyFull; 3]);
+    let formed = members(store, host).await;
+    assert_eq!((formed.len(), formed[0]), (5, (host.id, MemberRank::Leader)));
+}
+
+async fn two_who_accept_each_other_at_once_make_one_party(store: &Store) {
+    let [a, b] = &players(store).await;
+    party(store, a, GroupAction::Invite, "p1").await.unwrap();
+    party(store, b, GroupAction::Invite, "p0").await.unwrap();
+    let answers = join_all([a, b].map(|it| party(store, it, GroupAction::Accept, ""))).await;
+    assert!(answers.contains(&Ok(())) && answers.contains(&Err(Denial::InAParty)), "{answers:?}");
+    assert_eq!(
+        (members(store, a).await.len(), members(store, a).await),
+        (2, members(store, b).await)
+    );
+}
+
+async fn a_leader_who_leaves_while_promoting_leaves_one_leader(store: &Store) {
+    let [a, b, c] = &players(store).await;
+    form(store, &[a, b, c]).await;
+    let leaving = party(store, a, GroupAction::Leave, "");
+    let (promoted, left) = join(party(store, a, GroupAction::Promote, "p2"), leaving).await;
+    left.unwrap();
+    let ranks = match promoted {
+        Ok(()) => [MemberRank::Member, MemberRank::Leader],
+        Err(_) => [MemberRank::Leader, MemberRank::Member],
+    };
+    assert_eq!(members(store, b).await, [(b.id, ranks[0]), (c.id, ranks[1])]);
+    party(store, b, GroupAction::Leave, "").await.unwrap();
+    assert_eq!(members(store, c).await, []);
+}
+
+async fn an_invitation_lapses(store: &Store) {
+    let [a, b] = &players(store).await;
+    party(store, a, GroupAction::Invite, "p1").await.unwrap();
+    assert_eq!(store.contacts(b.id).await.ties[&b.id].invitations[0].from, "p0");
+    store.age_parties(INVITATION_LIFE).await;
+    assert_eq!(store.contacts(b.id).await, Contacts::default());
+    assert_eq!(party(store, b, GroupAction::Accept, "").await, Err(Denial::NoInvitation));
+}
+
+async fn of_layers_chosen_at_once_one_stands_for_as_long_as_anyone_is_there(store: &Store) {
+    let [a, b] = &players(store).await;
+    assert_eq!(store.company(a.id, "Ashlands").await, Company::default());
+    form(store, &[a, b]).await;
+    for round in 0..2 {
+        let Company { owner, place: seen, .. } = store.company(a.id, "Ashlands").await;
+        let choices = ["x", "y", "z"].map(|zone| ChooseZone {
+            owner: owner.unwrap(),
+            land: "Ashlands".into(),
+            zone: format!("{zone}{round}").as_str().into(),
+            seen: seen.clone(),
+        });
+        let won = join_all(choices.iter().map(|choice| store.choose_zone(choice))).await;
+        let winners: Vec<_> =
+            choices.iter().zip(won).filter(|it| it.1).map(|it| &it.0.zone).collect();
+        assert_eq!(store.company(b.id, "ashlands").await.zones(), winners);
+    }
+    store.age_parties(TICKET_LIFE * 2).await;
+    let company = store.company(b.id, "Ashlands").await;
+    assert!(company.zones().is_empty());
+    a.travel(1, 1).await;
+    assert_eq!(store.company(b.id, "Ashlands").await.zones(), [&"b".into()]);
+    assert_eq!(store.company(a.id, "Meadows").await.left, Some("a".into()));
+}
+
+async fn a_party_shares_a_copy_which_outlasts_changes_to_the_party_and_then_lapses(store: &Store) {
+    let [a, b, c, stranger] = &players(store).await;
+    let enter = async |row: &Row<'_>, zone: &str| row.take(zone, DUNGEON, None).await.copy.id;
+    let copy = enter(a, "x").await;
+    form(store, &[a, b, c]).await;
+    assert_eq!(join(enter(b, "y"), enter(c, "z")).await, (copy, copy));
+    assert_ne!(enter(stranger, "x").await, copy);
+    assert_eq!(store.company(b.id, DUNGEON).await.zones()[0], &"x".into());
+
+    party(store, a, GroupAction::Leave, "").await.unwrap();
+    party(store, b, GroupAction::Leave, "").await.unwrap();
+    assert_eq!(store.contacts(a.id).await, Contacts::default());
+    for _ in 0..2 {
+        store.age_parties(COPY_LIFE).await;
+        store.renew_copy(copy, COPY_LIFE).await;
+    }
+    assert_eq!(enter(c, "x").await, copy);
+    store.age_parties(COPY_LIFE + COPY_GRACE + Duration::from_secs(1)).await;
+    assert_ne!(enter(c, "x").await, copy);
+}
+
+async fn a_milestone_is_had_once_and_comes_with_the_next_claim(store: &Store) {
+    let [a] = &players(store).await;
+    for (reached, result) in [(vec![], Ok(())), (vec![Milestone(u32::MAX)], Err(Denial::Gone))] {
+        let Claimed { epoch, copy, .. } = a.take("a", DUNGEON, None).await;
+        assert_eq!(copy.milestones, reached);
+        let mut write =
+            write(1, Transaction::new("lever", a.id).once(copy.id, Milestone(u32::MAX)));
+        (write.participants[0].stamp.epoch, write.copy) = (epoch, copy.id);
+        assert_eq!(store.transact(&write).await.result, result);
+    }
+}
