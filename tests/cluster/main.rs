@@ -15,6 +15,7 @@ mod content;
 mod contracts;
 mod crashes;
 mod draining;
+mod duels;
 mod fidelity;
 mod fighting;
 #[cfg(target_os = "linux")]

@@ -192,6 +192,7 @@ impl Brain {
             | Notice::Quest(_)
             | Notice::FoundWaystone(_)
             | Notice::Group(_)
+            | Notice::Duel(_)
             | Notice::Trade(_) => {}
             _ => self.activity = Activity::Nothing,
         }

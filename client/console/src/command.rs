@@ -31,6 +31,9 @@ pub(crate) const HELP: &[(&str, &str)] = &[
     ),
     ("bar SLOT SKILL", "put it in one of your bar's slots, from 1 to 6"),
     ("dodge [X Z]", "leap 4 m backwards, or towards that spot"),
+    ("duel NAME", "with a player within 10 m; it begins when you have both said so"),
+    ("decline", "turn down a challenge to a duel, or take back your own"),
+    ("yield", "give up a duel"),
     ("chop", "run to the nearest tree and fell it for wood"),
     ("pull [DOOR]", "in a dungeon, run to the nearest lever, or that door's, and pull it"),
     ("bag", "what you carry"),
@@ -128,6 +131,8 @@ pub(crate) enum Command {
     /// From slot 0.
     Bar(usize, String),
     Dodge(Option<Vec2>),
+    Duel(String),
+    Yield,
     Chop,
     /// Empty for the nearest.
     Pull(String),
@@ -194,6 +199,8 @@ impl Command {
             }
             ("dodge", []) => Self::Dodge(None),
             ("dodge", [x, z]) => Self::Dodge(Some(spot(x, z)?)),
+            ("duel", &[name]) => Self::Duel(name.into()),
+            ("decline" | "yield", []) => Self::Yield,
             ("chop", []) => Self::Chop,
             ("pull", door) => Self::Pull(door.join(" ")),
             ("bag", []) => Self::Bag,

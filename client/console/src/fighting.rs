@@ -16,7 +16,7 @@ use waystone_proto::{
     same_name,
     v1::Denial,
 };
-use waystone_session::{Ask, Combat, Notice, Other, Scene};
+use waystone_session::{Ask, Combat, Duel, Notice, Other, Scene};
 
 use crate::{
     Console,
@@ -70,6 +70,12 @@ impl Console {
         });
         outcome.await.unwrap_or_else(|| Err("the zone did not answer".to_owned()))?;
         self.settle().await
+    }
+
+    pub(crate) async fn duel(&mut self, ask: Ask) -> Answer {
+        self.ask(ask).await?;
+        // An event has already put it into words.
+        Ok(self.view(views::status)?.with_text(""))
     }
 
     /// Backwards, or towards a spot.
@@ -190,4 +196,18 @@ pub(crate) fn event(news: &Combat) -> (&'static str, Report) {
         Combat::Learnt(skill) => ("learnt", json!({ "skill": skill.name })),
     };
     (name, Report::new(news.to_string(), fields))
+}
+
+pub(crate) fn duel_event(duel: &Duel) -> Report {
+    let Duel { with, they_asked, ring, radius, .. } = duel;
+    let text = match *they_asked && !duel.is_over() {
+        true => format!("{duel} Type `duel {with}`, or `decline`."),
+        false => duel.to_string(),
+    };
+    let [x, z, radius] = [ring.x, ring.y, *radius].map(rounded);
+    let ring = duel.is_under_way().then(|| json!({ "x": x, "z": z, "radius": radius }));
+    Report::new(
+        text,
+        json!({ "state": duel.state_name(), "with": with, "they_asked": they_asked, "ring": ring }),
+    )
 }

@@ -24,7 +24,7 @@ use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 use waystone_game::objects::Destination;
 use waystone_native::{Gateway, Player};
-use waystone_session::{Notice, Scene, SteerError};
+use waystone_session::{Ask, Notice, Scene, SteerError};
 
 use command::Command;
 use output::{Answer, Output, text};
@@ -92,6 +92,8 @@ impl Console {
             Command::Cast(words) => self.cast(&words).await,
             Command::Bar(slot, skill) => self.set_bar(slot, &skill).await,
             Command::Dodge(towards) => self.dodge(towards).await,
+            Command::Duel(name) => self.duel(Ask::Duel(name)).await,
+            Command::Yield => self.duel(Ask::YieldDuel).await,
             Command::Chop => self.chop().await,
             Command::Pull(door) => self.pull(&door).await,
             Command::Bag => self.view(things::bag),

@@ -254,10 +254,11 @@ pub(crate) fn event(notice: &Notice) -> Option<(&'static str, Report)> {
         Notice::FoundWaystone(name) => {
             ("waystone", format!("You find a waystone: {name}."), json!({ "name": name }))
         }
+        Notice::Duel(duel) => return Some(("duel", fighting::duel_event(duel))),
         Notice::Chat(line) => return Some(("chat", talking::heard(line))),
         Notice::Combat(news) => return Some(fighting::event(news)),
         Notice::Group(news) => return Some(groups::event(news)),
-        Notice::Hit { dealt, other, damage, absorbed, health_left, skill } => {
+        Notice::Hit { dealt, other, damage, absorbed, health_left, skill, .. } => {
             let skill = skill.as_ref().map(|skill| &skill.name);
             let mut fields = json!({ "damage": damage, "absorbed": absorbed, "health": health_left, "skill": skill });
             fields[if *dealt { "name" } else { "by" }] = other.as_str().into();

@@ -16,7 +16,7 @@ pub use machine::{
     Sample, Session, SteerError, Trouble,
 };
 pub use scene::{
-    Area, Casting, Condition, Flash, Groups, Invitation, InvitedTo, Offer, Other, Owner,
+    Area, Casting, Condition, Duel, Flash, Groups, Invitation, InvitedTo, Offer, Other, Owner,
     PartyMember, Pose, Scene, Shot, Trade, rank_name,
 };
 

@@ -81,6 +81,7 @@ impl Realm {
     }
 
     pub(super) fn engage(&mut self, monster: UnitId, player: UnitId) {
+        self.call_off_duel(player);
         let Some(unit) = self.units.get_mut(&monster).filter(|unit| unit.can_be_harmed()) else {
             return;
         };

@@ -12,7 +12,9 @@ use crate::{
 
 impl Unit {
     pub fn may_drink(&self) -> Result<(), Denial> {
-        if self.health == self.max_health {
+        if self.duel.is_some() {
+            Err(Denial::Duelling)
+        } else if self.health == self.max_health {
             Err(Denial::FullHealth)
         } else if self.cooldowns.potion_ticks > 0 {
             Err(Denial::TooSoon)

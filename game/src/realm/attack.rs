@@ -21,8 +21,9 @@ const SURVEY_SLACK_M: f32 = 3.0;
 #[derive(Clone)]
 pub(super) struct Attack {
     pub(super) by: Option<UnitId>,
-    /// Players strike only monsters, and everything else strikes only players.
+    /// Out of a duel players strike only monsters, and everything else strikes only players.
     pub(super) foes: UnitKind,
+    pub(super) opponent: Option<UnitId>,
     pub(super) weapon: Weapon,
     /// With the wielder's level and gear added in.
     pub(super) blow: Blow,
@@ -48,10 +49,10 @@ impl Realm {
                 && unit.gap_to(other) <= unit.weapon.reach
                 && self.sees(unit, other)
         };
-        let chosen = if is_new { unit.preferred } else { unit.target };
+        let chosen = if is_new { unit.opponent().or(unit.preferred) } else { unit.target };
         let nearest = || self.nearest_foe(foes, from, unit.weapon.reach + unit.girth(), |_| true);
         let target = chosen.and_then(|id| self.units.get(&id)).filter(in_reach);
-        let target = target.or_else(|| is_new.then(nearest).flatten());
+        let target = target.or_else(|| (is_new && unit.duel.is_none()).then(nearest).flatten());
         let target = target.map(|target| (target.id, target.up(CHEST, &self.land)));
         self.with(id, |unit| {
             // Nobody may start a fight from behind the safety of their arrival.
@@ -69,7 +70,7 @@ impl Realm {
     fn end_swing(&mut self, id: UnitId) {
         let unit = &self.units[&id];
         let (attack, from) = (self.attack_of(unit), unit.body.position);
-        let may_chop = unit.kind == UnitKind::Player && unit.target.is_none();
+        let may_chop = unit.foes() == UnitKind::Monster && unit.target.is_none();
         match self.aim_swing(id, false) {
             target if attack.blow.projectile.is_some() => {
                 self.launch(id, attack, target.map(|(_, at)| at))
@@ -93,8 +94,14 @@ impl Realm {
             lands |= beat == Beat::Blow
         });
         if lands && is_wading {
-            let attack =
-                Attack { by: None, foes: UnitKind::Player, weapon, blow: weapon.blow, skill: None };
+            let attack = Attack {
+                by: None,
+                foes: UnitKind::Player,
+                opponent: None,
+                weapon,
+                blow: weapon.blow,
+                skill: None,
+            };
             self.land_blow(&attack, Some(id), at.with_y(0.0), at.xz());
         }
     }
@@ -170,14 +177,23 @@ impl Realm {
             largest.into_iter().for_each(|amount| *amount += bonus);
         }
         let blow = blow.times(unit.outfit.power());
-        Attack { by: Some(unit.id), foes: unit.foes(), weapon, blow, skill: None }
+        Attack {
+            by: Some(unit.id),
+            foes: unit.foes(),
+            opponent: unit.opponent(),
+            weapon,
+            blow,
+            skill: None,
+        }
     }
 
     pub(super) fn strike(&mut self, attack: &Attack, target: UnitId, from: Vec2) {
         let Attack { by, blow, skill, .. } = attack;
-        let Some(unit) = self.units.get_mut(&target).filter(|unit| unit.can_be_harmed()) else {
+        let is_open = |unit: &Unit| unit.can_be_harmed() && attack.may_hit(unit);
+        if !self.units.get(&target).is_some_and(is_open) || !self.admit_harm(target, *by) {
             return;
-        };
+        }
+        let unit = &mut self.units[&target];
         if !unit.is_boss() {
             unit.body.restrain(blow, unit.body.position - from);
         }

@@ -175,12 +175,13 @@ impl Realm {
     ) -> Result<UnitId, Denial> {
         let reach = skill.reach(&unit.weapon);
         let is_near = |other: &&Unit| unit.gap_to(other) <= reach && self.sees(unit, other);
-        let fit = |id: Option<UnitId>| self.units.get(&id?).filter(|it| would_do(skill, it));
-        let chosen = fit(named.or(unit.preferred));
+        let fit = |id: Option<UnitId>| self.units.get(&id?).filter(|it| would_do(skill, unit, it));
+        let chosen = fit(named.or(unit.opponent()).or(unit.preferred));
         let here = unit.body.position;
         let fallback = match skill.aim {
             Aim::Caster => return Ok(unit.id),
             _ if named.is_some() => None,
+            Aim::Foe if unit.duel.is_some() => None,
             Aim::Foe => self.nearest_foe(UnitKind::Monster, here, reach, |_| true),
             Aim::Friend if skill.revives() => {
                 let near = self
@@ -203,7 +204,7 @@ impl Realm {
     fn is_still_good(&self, id: UnitId, Cast { skill, target }: &Cast) -> bool {
         let unit = &self.units[&id];
         let is_fit = |target: &Unit| {
-            would_do(skill, target)
+            would_do(skill, unit, target)
                 && unit.gap_to(target) <= skill.reach(&unit.weapon) + LEEWAY_M
                 && self.sees(unit, target)
         };
@@ -220,13 +221,15 @@ impl Realm {
     }
 }
 
-fn would_do(skill: &Skill, target: &Unit) -> bool {
+fn would_do(skill: &Skill, caster: &Unit, target: &Unit) -> bool {
     match skill.aim {
         Aim::Caster => true,
+        Aim::Foe if caster.duel.is_some() => caster.is_fighting(target.id),
         Aim::Foe => target.kind == UnitKind::Monster && target.can_be_harmed(),
         Aim::Friend => {
             target.kind == UnitKind::Player
                 && !target.leaving
+                && caster.may_help(target)
                 && target.body.is_dead() == skill.revives()
         }
     }

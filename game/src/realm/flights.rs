@@ -98,6 +98,7 @@ impl Realm {
                     <= TARGET_RADIUS_M * foe.size + projectile.radius
                     && (feet - projectile.radius..=head + projectile.radius).contains(&at.y)
                     && !flight.struck.contains(&foe.id)
+                    && attack.may_hit(foe)
             };
             let foe = self.nearest_foe(
                 attack.foes,

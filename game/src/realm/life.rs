@@ -9,7 +9,7 @@ use waystone_proto::{
     v1::{Cooldowns, Hit, UnitKind},
 };
 
-use super::{Happening, Realm, attack::CHEST, monsters::STROLL_RADIUS_M, unit::Lasting};
+use super::{Happening, Realm, Unit, attack::CHEST, monsters::STROLL_RADIUS_M, unit::Lasting};
 use crate::{
     Body,
     body::count_down,
@@ -84,7 +84,10 @@ impl Realm {
     }
 
     pub(super) fn harm(&mut self, id: UnitId, damage: Damage, Source { by, skill }: Source) {
-        let Some(unit) = self.units.get(&id).filter(|unit| unit.can_be_harmed()) else { return };
+        if !self.units.get(&id).is_some_and(Unit::can_be_harmed) || !self.admit_harm(id, by) {
+            return;
+        }
+        let unit = &self.units[&id];
         let (is_monster, damage) = (unit.kind == UnitKind::Monster, after(unit.resistance, damage));
         let striker = by.filter(|by| self.units.contains_key(by));
         // Someone who has returned to the middle is not drawn back in by the poison that they left.
@@ -101,7 +104,8 @@ impl Realm {
         let (tick, delay) = (self.tick, self.land.content.rules.recovery_delay_ticks);
         let unit = &mut self.units[&id];
         let absorbed = unit.abilities.absorb(damage);
-        let (damage, lost) = (damage - absorbed, (damage - absorbed).min(unit.health));
+        let least = u32::from(unit.duel.is_some());
+        let (damage, lost) = (damage - absorbed, (damage - absorbed).min(unit.health - least));
         (unit.health, unit.fight_ticks) = (unit.health - lost, delay);
         if let Some(foe) = foe {
             unit.threat.on_dealt(foe, lost, skill.map_or(1.0, |skill| skill.threat), tick);
@@ -126,6 +130,8 @@ impl Realm {
             if let Some(milestone) = self.milestone_of(&self.units[&id]) {
                 self.reach(milestone);
             }
+        } else if hit.health == least {
+            self.lose_duel(id);
         }
     }
 

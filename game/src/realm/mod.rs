@@ -7,6 +7,8 @@ mod areas;
 mod attack;
 mod casting;
 mod chase;
+mod credit;
+mod duels;
 mod dungeon;
 mod flights;
 mod life;
@@ -151,6 +153,7 @@ impl Realm {
     }
 
     pub fn remove_player(&mut self, id: UnitId) {
+        self.lose_duel(id);
         self.on_lists_with(id, |threat| threat.forget(id));
         self.units.swap_remove(&id);
         if let Some(place) = self.players.iter().position(|player| *player == id) {
@@ -170,6 +173,9 @@ impl Realm {
     /// While they are on their way out, nothing harms or heals a player.
     pub fn set_leaving(&mut self, id: UnitId, leaving: bool) {
         self.with(id, |unit| unit.leaving = leaving);
+        if leaving {
+            self.lose_duel(id);
+        }
     }
 
     pub fn prefer_target(&mut self, id: UnitId, target: Option<UnitId>) {
@@ -244,6 +250,7 @@ impl Realm {
         self.run_areas();
         self.run_minds();
         for index in 0..self.players.len() {
+            self.referee(self.players[index]);
             self.wade(self.players[index]);
             self.live(self.players[index]);
             self.explore(self.players[index]);

@@ -74,10 +74,11 @@ impl Realm {
         let Some(monster) = unit.creature.clone().filter(|_| unit.master.is_none()) else { return };
         let (at, spread) = (unit.body.position, LOOT_SPREAD_M + 2.0 * unit.girth());
         let milestone = self.milestone_of(unit);
-        for player in unit.threat.credited(unit.is_boss(), self.tick) {
+        for credit in self.credit_for(id) {
+            let player = credit.player;
             let Some(unit) = self.units.get(&player) else { continue };
             let feet = unit.body.position;
-            self.gain_experience(player, monster.experience_at(unit.level));
+            self.gain_experience(player, credit.share_of(monster.experience_at(unit.level)));
             self.units[&player]
                 .count(1, |goal| matches!(goal, Goal::Kill(name) if *name == monster.name));
 

@@ -115,6 +115,12 @@ impl Realm {
 
     fn help(&mut self, Spell { skill, caster, potency, .. }: &Spell, target: UnitId) {
         let scaled = |amount: u32| (amount as f32 * potency).round() as u32;
+        let is_barred = |friend: &Unit| {
+            self.units.get(caster).map_or(friend.duel.is_some(), |it| !it.may_help(friend))
+        };
+        if is_barred(&self.units[&target]) {
+            return;
+        }
         let unit = &mut self.units[&target];
         let (before, revived) = (unit.health, unit.body.is_dead());
         if revived != skill.revives() {

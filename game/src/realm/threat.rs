@@ -1,8 +1,8 @@
 //! Whom a monster hates, and who has earned a share of it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use waystone_proto::{UnitId, limits::TICKS_PER_SECOND};
+use waystone_proto::{GroupId, UnitId, limits::TICKS_PER_SECOND};
 
 /// A monster changes its prey only for one with this much more threat, so that equals cannot make it
 /// run to and fro.
@@ -103,13 +103,23 @@ impl ThreatTable {
     ///
     /// So that a stranger's help costs nothing, half of an even share is enough in a crowd, and
     /// whoever began the fight needs only to be still in it. Holding a boss counts as harming it.
-    pub(super) fn credited(&self, is_boss: bool, tick: u32) -> Vec<UnitId> {
+    /// A party's damage counts as one player's.
+    pub(super) fn credited(
+        &self,
+        is_boss: bool,
+        tick: u32,
+        party_of: impl Fn(UnitId) -> Option<GroupId>,
+    ) -> Vec<UnitId> {
         let total = |part: fn(&Entry) -> u64| self.entries.iter().map(part).sum::<u64>();
         let (dealt, taken) = (total(|entry| entry.dealt), total(|entry| entry.taken));
         let fighters = self.entries.iter().filter(|entry| entry.dealt > 0);
         let parts = (2 * fighters.clone().count() as u64).max(10);
+        let mut by_party = BTreeMap::new();
+        for (party, entry) in fighters.clone().filter_map(|it| Some((party_of(it.player)?, it))) {
+            *by_party.entry(party).or_default() += entry.dealt;
+        }
         let earned = fighters.enumerate().filter(|(place, entry)| {
-            entry.dealt * parts >= dealt
+            party_of(entry.player).map_or(entry.dealt, |party| by_party[&party]) * parts >= dealt
                 || *place == 0 && tick - entry.last_blow <= STILL_FIGHTING_TICKS
                 || is_boss && entry.taken * 4 > taken
         });

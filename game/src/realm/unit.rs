@@ -6,10 +6,10 @@ use glam::{Vec2, Vec3};
 use waystone_proto::{
     GroupId, SkillId, UnitId, Yaw,
     snapshot::Motion,
-    v1::{CharacterState, Cooldowns, DamageOverTime, Sheet, UnitKind},
+    v1::{self, CharacterState, Cooldowns, DamageOverTime, Sheet, UnitKind},
 };
 
-use super::{abilities::Abilities, aggro::Aggro, threat::ThreatTable};
+use super::{abilities::Abilities, aggro::Aggro, duels::Duel, threat::ThreatTable};
 use crate::{
     Body, Land, Outfit,
     content::{Creature, Npc, Quest, Resistance, Weapon},
@@ -93,6 +93,9 @@ pub struct Unit {
     /// Who summoned it.
     pub(super) master: Option<UnitId>,
     pub(super) phase: usize,
+    pub(super) duel: Option<Duel>,
+    /// How its last one ended.
+    pub(super) duel_outcome: Option<Box<v1::Duel>>,
 }
 
 impl Unit {
@@ -227,6 +230,8 @@ impl Unit {
             camp: None,
             master: None,
             phase: 0,
+            duel: None,
+            duel_outcome: None,
         }
     }
 
@@ -243,7 +248,11 @@ impl Unit {
     }
 
     pub(super) fn foes(&self) -> UnitKind {
-        if self.kind == UnitKind::Player { UnitKind::Monster } else { UnitKind::Player }
+        if self.kind == UnitKind::Player && self.duel.is_none() {
+            UnitKind::Monster
+        } else {
+            UnitKind::Player
+        }
     }
 
     pub(super) fn girth(&self) -> f32 {

@@ -72,6 +72,11 @@ impl Unit {
 
     /// The dead are saved as they will return, whole and in the middle, with the time left to wait.
     pub fn saved_state(&self) -> CharacterState {
+        if self.duel.is_some() {
+            let mut unit = self.clone();
+            unit.forget_duel();
+            return unit.saved_state();
+        }
         let lasting = |lasting: Lasting| Some(lasting.damage).filter(|damage| damage.ticks > 0);
         let vitals = Vitals {
             experience: self.experience,

@@ -4,9 +4,9 @@ use waystone_game::{chat::check_line, objects::Destination};
 use waystone_proto::{
     ItemId, ObjectId, QuestId, SkillId, UnitId,
     v1::{
-        Abandon, Accept, Agree, AskTrade, Befriend, Buy, BuyBack, CancelTrade, Cast, Channel,
-        Craft, Denial, Finish, Follow, Gather, Learn, OfferGold, OfferObject, Pull, Rank, Refresh,
-        Say, Sell, SetBar, Sort, Talk, Travel, Use, Who, request::Kind,
+        Abandon, Accept, Agree, AskDuel, AskTrade, Befriend, Buy, BuyBack, CancelTrade, Cast,
+        Channel, Craft, Denial, Finish, Follow, Gather, Learn, OfferGold, OfferObject, Pull, Rank,
+        Refresh, Say, Sell, SetBar, Sort, Talk, Travel, Use, Who, request::Kind,
     },
 };
 
@@ -98,6 +98,10 @@ pub enum Ask {
     /// To the revision that the player was shown.
     Agree(u32),
     CancelTrade,
+    /// With the player of this name. It begins when they have asked too.
+    Duel(String),
+    /// Declines or takes back a request, or gives up a duel.
+    YieldDuel,
 }
 
 impl Ask {
@@ -156,6 +160,11 @@ impl Ask {
                 Ok(Kind::OfferObject(OfferObject { object: object.0, count }))
             }
             Self::OfferGold(gold) => Ok(Kind::OfferGold(OfferGold { gold })),
+            Self::Duel(name) if name.is_empty() || name.len() > MAX_NAME_BYTES => {
+                Err(Denial::NobodyToDuel)
+            }
+            Self::Duel(name) => Ok(Kind::AskDuel(AskDuel { name })),
+            Self::YieldDuel => Ok(Kind::AskDuel(AskDuel::default())),
             Self::Agree(revision) => Ok(Kind::Agree(Agree { revision })),
             Self::CancelTrade => Ok(Kind::CancelTrade(CancelTrade {})),
             Self::Talk { npc, .. } if npc.len() > MAX_NAME_BYTES => Err(Denial::NoSuchNpc),

@@ -119,12 +119,19 @@ impl fmt::Display for Combat {
 impl Notice {
     /// The sentence that a log of fighting has for it, if it has one.
     pub fn as_log_line(&self) -> Option<String> {
-        let Self::Hit { dealt, other, damage, absorbed, health_left: left, skill } = self else {
+        let Self::Hit { dealt, other, is_duel, damage, absorbed, health_left: left, skill } = self
+        else {
             return if let Self::Combat(news) = self { Some(news.to_string()) } else { None };
         };
         let with = skill.as_ref().map(|skill| format!(" with {}", skill.name)).unwrap_or_default();
         let shield = if *absorbed > 0 { format!(" ({absorbed} absorbed)") } else { String::new() };
         Some(match (dealt, left) {
+            (true, _) if *is_duel => {
+                format!("You hit {other}{with} for {damage}{shield}; they have {left} left.")
+            }
+            (false, _) if *is_duel => {
+                format!("{other} hits you{with} for {damage}{shield}; you have {left} left.")
+            }
             (true, 0) => format!("You kill the {other}{with}."),
             (true, _) => {
                 format!("You hit the {other}{with} for {damage}{shield}; it has {left} left.")
@@ -210,11 +217,13 @@ impl Scene {
 
     fn own_hit(&self, hit: &Hit) -> Option<Notice> {
         let dealt = hit.by == self.unit.0;
+        let other = if dealt { hit.unit } else { hit.by };
         // A taunt, for one, does no damage.
         let is_news = hit.skill == 0 || hit.damage > 0 || hit.absorbed > 0;
         (is_news && (dealt || hit.unit == self.unit.0)).then(|| Notice::Hit {
             dealt,
-            other: self.name_of(if dealt { hit.unit } else { hit.by }),
+            other: self.name_of(other),
+            is_duel: self.other(UnitId(other)).is_some_and(|it| it.is_player()),
             damage: hit.damage,
             absorbed: hit.absorbed,
             health_left: hit.health,
@@ -228,7 +237,7 @@ impl Scene {
         match news.stage() {
             SkillStage::Done if is_own => Some(Combat::Used(skill()?)),
             SkillStage::Broken if is_own => Some(Combat::BrokenOff(skill()?)),
-            SkillStage::Broken if news.by == self.unit.0 => {
+            SkillStage::Broken if news.by == self.unit.0 && self.opponent().is_none() => {
                 Some(Combat::Interrupted { monster: self.name_of(news.unit), skill: skill()? })
             }
             _ => None,

@@ -5,11 +5,11 @@ use std::time::Instant;
 use waystone_game::content::Aim;
 use waystone_proto::{
     Gait, Input, SkillId, UnitId,
-    v1::{Denial, Happenings, Target, to_zone},
+    v1::{self, Denial, Happenings, Target, to_zone},
 };
 
 use super::{Ask, Combat, Notice, RequestId, Session, SteerError};
-use crate::Scene;
+use crate::{Duel, Scene};
 
 impl Session {
     /// Uses a skill on the unit that is named, or else on the target, or else on the nearest that
@@ -58,8 +58,7 @@ impl Session {
         if let Some(scene) = self.scene.as_mut().filter(|scene| scene.target != target) {
             scene.target = target;
             // A player in a fight who picks another monster means to go on fighting.
-            let monster =
-                target.filter(|id| scene.other(*id).is_some_and(|it| it.is_living_monster()));
+            let monster = target.filter(|id| scene.other(*id).is_some_and(|it| scene.is_foe(it)));
             scene.engaged = scene.engaged.and(monster);
             self.send(to_zone::Message::Target(Target { unit: target.map_or(0, |id| id.0) }));
         }
@@ -73,6 +72,23 @@ impl Session {
         if let Some(scene) = &mut self.scene {
             scene.engaged = monster;
         }
+    }
+
+    pub(super) fn on_duel(&mut self, sent: &v1::Duel) {
+        let Some(scene) = &mut self.scene else { return };
+        let duel = Duel::new(sent, self.now);
+        let is_anothers = scene
+            .duel
+            .as_ref()
+            .is_some_and(|current| current.unit != duel.unit && !current.is_over());
+        if duel.is_over() && is_anothers {
+            return;
+        }
+        scene.duel = Some(duel.clone());
+        if duel.is_under_way() {
+            self.prefer_target(Some(duel.unit));
+        }
+        self.notify(Notice::Duel(duel.into()));
     }
 
     /// One who is struck, and is doing nothing about it, hits back.
@@ -96,7 +112,7 @@ impl Session {
 impl Scene {
     /// Adds the swing at the monster that the player is engaged with.
     pub(super) fn keep_fighting(&mut self, input: Input) -> Input {
-        let is_alive = |id: &UnitId| self.other(*id).is_some_and(|it| it.is_living_monster());
+        let is_alive = |id: &UnitId| self.other(*id).is_some_and(|it| self.is_foe(it));
         self.engaged = self.engaged.filter(is_alive).filter(|_| !self.body().is_dead());
         let swings = input.gait == Gait::Stand && self.is_engaged_in_reach();
         Input { attack: input.attack || swings, ..input }
@@ -118,7 +134,7 @@ impl Scene {
 
     fn reaches(&self, monster: UnitId) -> bool {
         self.other(monster).is_some_and(|it| {
-            it.is_living_monster()
+            self.is_foe(it)
                 && !it.is_returning
                 && !it.is_hidden
                 && self.gap_to(it) <= self.weapon().reach

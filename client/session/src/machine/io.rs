@@ -12,7 +12,7 @@ use waystone_proto::{
 };
 
 use super::{AskError, Combat, GroupNews, QuestNews, RequestId};
-use crate::{GatewayError, Trade};
+use crate::{Duel, GatewayError, Trade};
 
 /// One connection to one zone.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -94,6 +94,8 @@ pub enum Notice {
     Hit {
         dealt: bool,
         other: String,
+        /// The other is a player.
+        is_duel: bool,
         damage: u32,
         /// By a shield, besides `damage`.
         absorbed: u32,
@@ -106,6 +108,7 @@ pub enum Notice {
     Group(GroupNews),
     /// At each change.
     Trade(Box<Trade>),
+    Duel(Box<Duel>),
     LevelUp(u32),
     Died,
     Returned,

@@ -105,6 +105,7 @@ impl Session {
                 Message::Sheet(sheet) => self.on_sheet(sheet),
                 Message::Journal(progress) => self.on_journal(progress),
                 Message::Trade(trade) => self.on_trade((*trade).into()),
+                Message::Duel(duel) => self.on_duel(&duel),
                 Message::Rankings(mut rankings) => {
                     let all = rankings.by_level.iter_mut().chain(&mut rankings.by_bosses);
                     all.for_each(|it| {

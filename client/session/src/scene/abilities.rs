@@ -109,7 +109,8 @@ impl Scene {
         let reach = skill.reach(self.weapon());
         let would_do = |id: &UnitId| {
             self.other(*id).is_some_and(|other| match skill.aim {
-                Aim::Foe => other.is_living_monster(),
+                Aim::Foe => self.is_foe(other),
+                _ if self.opponent().is_some() => false,
                 _ => other.is_player() && (other.health() == 0) == skill.revives(),
             })
         };

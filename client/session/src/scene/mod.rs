@@ -1,6 +1,7 @@
 //! What a client knows of the zone that it is in.
 
 mod abilities;
+mod duel;
 mod dungeon;
 mod effects;
 pub(crate) mod groups;
@@ -33,6 +34,7 @@ use waystone_proto::{
 };
 
 use abilities::Abilities;
+pub use duel::Duel;
 use effects::Effects;
 pub use effects::{Flash, Shot};
 pub use groups::{Groups, Invitation, InvitedTo, PartyMember, rank_name};
@@ -122,6 +124,7 @@ pub struct Scene {
     pub outfit: Outfit,
     /// The latest, which may be over.
     pub trade: Option<Trade>,
+    pub duel: Option<Duel>,
     /// As they were when last asked for.
     pub rankings: Option<Rankings>,
     pub groups: Groups,
@@ -175,6 +178,7 @@ impl Scene {
             bank: ObjectTree::from_bank(&banked),
             outfit,
             trade: None,
+            duel: None,
             rankings: None,
             groups: Groups::default(),
             progress: welcome.journal.unwrap_or_default(),

@@ -122,7 +122,6 @@ impl Other {
         self.kind == UnitKind::Player
     }
 
-    /// Whether a swing could turn to it.
     pub fn is_living_monster(&self) -> bool {
         self.kind == UnitKind::Monster && self.state().motion != Motion::Dead
     }

@@ -1,11 +1,13 @@
 //! Fights on the level clearing of a land that has no monsters but those that a test puts there.
 
 mod bosses;
+mod duels;
 mod dungeons;
 mod free_kills;
 mod leash;
 mod levels;
 mod monsters;
+mod parties;
 mod prizes;
 mod shipped;
 mod skills;

@@ -55,7 +55,7 @@ impl RequestQueue {
             | Kind::ChangeGroup(_)
             | Kind::Befriend(_)
             | Kind::Refresh(_) => &mut self.talk,
-            Kind::Cast(_) | Kind::SetBar(_) => &mut self.skills,
+            Kind::Cast(_) | Kind::SetBar(_) | Kind::AskDuel(_) => &mut self.skills,
             _ => &mut self.ordered,
         };
         lane.push_back((requester, kind));

@@ -22,8 +22,8 @@ use waystone_records::MapPart;
 
 use crate::{
     Action, Config, Event, Note, Requester, Trace, characters::Characters,
-    connections::Connections, context::Context, realms::Realms, social::Social, strain::Strain,
-    trades::Trades, travel::Travel,
+    connections::Connections, context::Context, duels::Duels, realms::Realms, social::Social,
+    strain::Strain, trades::Trades, travel::Travel,
 };
 
 const SWEEP_EVERY: Duration = Duration::from_secs(60);
@@ -35,6 +35,7 @@ pub struct Zone {
     travel: Travel,
     social: Social,
     trades: Trades,
+    duels: Duels,
     strain: Strain,
     cx: Context,
 }
@@ -50,6 +51,7 @@ impl Zone {
             travel: Travel::new(now),
             social: Social::default(),
             trades: Trades::default(),
+            duels: Duels::default(),
             strain: Strain::default(),
             cx,
         };
@@ -135,6 +137,7 @@ impl Zone {
         }
         travel.tick(realms, cx);
         trades.tick(realms, cx);
+        self.duels.tick(realms, cx);
         travel.wind_down(travel.players() == 0 && !connections.has_handoffs(), realms, cx);
         connections.tick(realms, cx);
         // Those writes and requests start first, so that none has to wait behind a routine save.

@@ -80,6 +80,19 @@ impl Zone {
                 cx.answer(requester, realm.set_bar(unit, set.slot as usize, SkillId(set.skill)));
                 connections.catch_up(character, realms, cx);
             }
+            Kind::AskDuel(ask) => {
+                match ask.name.as_str() {
+                    "" => self.duels.decline(character, realms, cx)?,
+                    name => self.duels.ask(
+                        character,
+                        name,
+                        |it, name| social.ignores(it, name),
+                        realms,
+                        cx,
+                    )?,
+                }
+                cx.answer(requester, Ok(()));
+            }
             Kind::CancelTrade(_) => {
                 let cancelled = trades.cancel(character, realms, cx);
                 cx.answer(requester, cancelled);

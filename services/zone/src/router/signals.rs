@@ -44,6 +44,7 @@ impl Zone {
             Signal::Attached(character, heard) => {
                 travel.on_attached(character, realms, cx);
                 social.on_attached(character, heard, realms, cx);
+                self.duels.on_attached(character, realms, cx);
                 trades.leave(character, realms, cx);
             }
             Signal::Detached(character) => {
@@ -129,6 +130,7 @@ impl Zone {
     fn remove(&mut self, character: CharacterId, reason: CloseReason) {
         let Self { connections, characters, realms, travel, social, trades, cx, .. } = self;
         trades.leave(character, realms, cx);
+        self.duels.remove(character, realms, cx);
         travel.remove(character, cx);
         characters.remove(character, cx);
         social.remove(character, realms, cx);

@@ -10,11 +10,15 @@ const MEND: SkillId = SkillId(2);
 
 /// Standing in the middle, with a skeleton this far to the east, and Mend on the bar.
 fn beside_a_skeleton(x: f32) -> Rig {
+    beside(UnitKind::Monster, x)
+}
+
+fn beside(kind: UnitKind, x: f32) -> Rig {
     let mut rig = Rig::playing();
     rig.session.hold(Input::default());
     rig.snapshot(FIRST, 1, Body::start());
     let sighting = Sighting {
-        kind: UnitKind::Monster.into(),
+        kind: kind.into(),
         name: "Skeleton".into(),
         max_health: 50,
         ..Sighting::default()
@@ -80,4 +84,23 @@ fn a_press_shows_before_the_zone_has_heard_of_it_and_is_taken_back_if_it_is_refu
     let answer = Answer { id: 1, denial: Some(Denial::Stunned.into()), roster: None };
     rig.handle(Event::Message(FIRST, Message::Answer(answer)));
     assert!(casting(&rig).is_none() && rig.session.scene().unwrap().recovery(rig.now).is_zero());
+}
+
+#[test]
+fn a_duellist_targets_their_opponent_and_hits_back_until_the_duel_is_over() {
+    let mut rig = beside(UnitKind::Player, 1.0);
+    let duel = |state: DuelState| {
+        let duel = Duel { state: state.into(), unit: SKELETON.0, ..Duel::default() };
+        Event::Message(FIRST, Message::Duel(duel))
+    };
+    rig.handle(duel(DuelState::Fighting));
+    assert_eq!(rig.session.scene().unwrap().target, Some(SKELETON));
+    let hits = vec![Hit { unit: 1, by: SKELETON.0, damage: 5, health: 95, ..Hit::default() }];
+    let happenings = Happenings { tick: 1, hits, ..Happenings::default() };
+    rig.handle(Event::Message(FIRST, Message::Happenings(happenings.into())));
+    rig.ticks(1);
+    assert!(is_swinging(&rig));
+    rig.handle(duel(DuelState::Won));
+    rig.ticks(1);
+    assert_eq!(rig.session.scene().unwrap().engaged, None);
 }

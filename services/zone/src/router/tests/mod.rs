@@ -194,6 +194,7 @@ mod belongings;
 mod chat;
 mod copies;
 mod draining;
+mod duelling;
 mod fighting;
 mod groups;
 mod saving;
