@@ -43,7 +43,7 @@ pub(crate) const DAILY_GOLD: i64 = 100;
 const LAND_PLANS: &str = r######"
     land { name: "Meadows" look: "Meadows" first_monster: "Scarecrow"
            gate { x: 0 z: -8 to: "Ashlands" } gate { x: 8 z: -4 to: "Mire" }
-        landmark { name: "Crypt Door" x: -8 z: -6 model: "barrow" }
+        landmark { name: "Crypt Door" x: -11 z: -4 model: "barrow" }
            npc { name: "Trainer" x: -3 z: -3 } }
     land { name: "Ashlands" look: "Ashlands" first_monster: "Straw King"
            gate { x: 0 z: -8 to: "Meadows" } npc { name: "Trainer" x: -3 z: -3 } }
@@ -57,6 +57,7 @@ const LAND_PLANS: &str = r######"
             row: "#...#"
             row: "#...#"
             row: "#.@.#"
+            row: "#...#"
             row: "#...#"
             row: "#.<.#"
             row: "#####"

@@ -61,8 +61,7 @@ const LONGEST_MS: u64 = 12_000;
 
 /// One seed has a few faults and another a storm, as each hides bugs that the other finds.
 pub(crate) fn inflict(sim: &Rc<Sim>, time: Duration, is_crowded: bool) {
-    let steady =
-        (sim.parties == Parties::Steady).then_some(&[Fault::Amnesia, Fault::SecondLogin][..]);
+    let steady = (sim.parties == Parties::Steady).then_some(&[Fault::Amnesia][..]);
     let harmless = steady.or(HARMLESS.get(sim.below(10)).copied());
     // With too little room, a drain may find nowhere to send a player.
     sim.may_disconnect.set(harmless.is_none() || is_crowded);

@@ -85,7 +85,8 @@ struct Watcher {
 
 impl Watcher {
     fn new() -> Self {
-        let (realms, cx) = meadows();
+        let (mut realms, mut cx) = meadows();
+        realms.add(ALICE, &claimed(ALICE, Vec2::ZERO), &mut cx);
         Self { realms, cx, view: GroundView::default(), seen: ObjectTree::default() }
     }
 
