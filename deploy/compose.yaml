@@ -56,6 +56,9 @@ services:
   ashlands:
     <<: *zone
     command: [zone, --world, Ember, --land, Ashlands]
+  barrow:
+    <<: *zone
+    command: [zone, --world, Ember, --land, Barrow]
   standby:
     <<: *zone
     command: [zone, --world, Ember, --standby]
@@ -86,6 +89,7 @@ services:
       gateway: {condition: service_healthy}
       meadows: {condition: service_healthy}
       ashlands: {condition: service_healthy}
+      barrow: {condition: service_healthy}
 
   postgres:
     image: docker.io/library/postgres:15

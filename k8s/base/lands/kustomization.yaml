@@ -2,4 +2,5 @@
 resources:
   - meadows
   - ashlands
+  - barrow
   - standby

@@ -1,0 +1,3 @@
+resources: [../../zone]
+nameSuffix: -barrow
+labels: [{pairs: {land: Barrow}, includeSelectors: true}]
