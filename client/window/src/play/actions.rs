@@ -18,7 +18,7 @@ impl View {
     pub(super) fn apply_presses(&mut self, session: &mut Session, cx: &mut FrameContext<'_>) {
         for press in std::mem::take(&mut self.presses) {
             match press {
-                Press::Escape => self.back_out(session),
+                Press::Escape => self.back_out(session, cx),
                 Press::Action(action) => self.perform(action, session, cx),
             }
         }
@@ -40,6 +40,10 @@ impl View {
             Action::Trade => match scene.and_then(trade::partner) {
                 Some(name) => cx.asks.push(Ask::Trade(name.to_owned())),
                 None => self.refuse("click a player first, or type /trade NAME", cx),
+            },
+            Action::Accept => match scene.and_then(|it| self.social.prompts.current(it)?.accept) {
+                Some(ask) => cx.asks.push(ask),
+                None => self.refuse("nobody has invited you", cx),
             },
             Action::Interact if self.dialog.is_open() => self.dialog.urge(),
             Action::Interact => {
@@ -75,11 +79,13 @@ impl View {
     }
 
     /// Calls off a trade, or closes what is open, or lets the target go, or else opens the menu.
-    fn back_out(&mut self, session: &mut Session) {
+    fn back_out(&mut self, session: &mut Session, cx: &mut FrameContext<'_>) {
         let is_trading =
             |state| session.scene().and_then(|it| trade::in_state(it, state)).is_some();
         if self.menu.is_open {
             return self.menu.close();
+        } else if self.social.menu.take().is_some() {
+            return;
         } else if is_trading(TradeState::Asked) || is_trading(TradeState::Open) {
             return self.ask(session, Ask::CancelTrade);
         }
@@ -87,6 +93,9 @@ impl View {
         let closed = [self.bag.close(), self.dialog.close(), self.panel.take().is_some(), log];
         match session.scene().and_then(target) {
             _ if closed.contains(&true) => {}
+            _ if session
+                .scene()
+                .is_some_and(|it| self.social.prompts.dismiss(it, &mut cx.asks)) => {}
             Some(_) => session.prefer_target(None),
             None => self.open_menu(session),
         }

@@ -60,7 +60,7 @@ impl View {
 
     pub(super) fn target_the_next(&mut self, session: &mut Session, cx: &mut FrameContext<'_>) {
         let Some(scene) = session.scene() else { return };
-        let monsters = scene.others().filter(|it| it.is_living_monster());
+        let monsters = scene.others().filter(|it| scene.is_foe(it));
         let offsets =
             monsters.map(|it| (it.state().id, scene.position_of(it) - scene.body().position));
         match next_target(offsets, self.controls.orbit.yaw.sin_cos().into(), scene.target) {
@@ -72,7 +72,10 @@ impl View {
     /// What the attack button on the bar does.
     pub(super) fn attack_the_target(&mut self, session: &mut Session, cx: &mut FrameContext<'_>) {
         let monster = |session: &Session| {
-            session.scene().and_then(target).filter(|it| !it.is_player()).map(|it| it.state().id)
+            session
+                .scene()
+                .and_then(|scene| target(scene).filter(|it| scene.is_foe(it)))
+                .map(|it| it.state().id)
         };
         if monster(session).is_none() {
             self.target_the_next(session, cx);
@@ -95,7 +98,7 @@ impl View {
         let Some(((id, planned), scene)) = self.chase.zip(session.scene()) else { return };
         let is_ahead = |it: &&Other| {
             scene.engaged == Some(id)
-                && it.is_living_monster()
+                && scene.is_foe(it)
                 && scene.gap_to(it) > scene.weapon().reach * CLOSES_TO
         };
         match scene.other(id).filter(is_ahead).map(|it| scene.position_of(it)) {

@@ -114,7 +114,7 @@ impl View {
         self.banners.remark(if self.controls.always_runs { "you now run" } else { "you now walk" });
     }
 
-    fn open_chat(&mut self, start: &str) {
+    pub(super) fn open_chat(&mut self, start: &str) {
         self.chat.open(start);
         self.controls.release_all();
     }

@@ -9,6 +9,7 @@ mod news;
 mod panels;
 mod pointing;
 mod quest_news;
+mod social;
 mod staging;
 
 use std::time::Instant;
@@ -20,6 +21,7 @@ use arrivals::ShownLand;
 use fighting::Chase;
 use input::Press;
 use pointing::Run;
+use social::Social;
 
 use crate::{
     camera::Orbit,
@@ -72,6 +74,7 @@ struct View {
     agenda: Agenda,
     chart: Chart,
     chat: Chat,
+    social: Social,
     bag: Bag,
     dialog: Dialog,
     panel: Option<Panel>,
@@ -112,6 +115,7 @@ impl Play {
             agenda: Agenda::default(),
             chart: Chart::default(),
             chat: Chat::new(player.account.clone()),
+            social: Social::new(player.account.clone()),
             bag: Bag::default(),
             dialog: Dialog::default(),
             panel: None,
@@ -161,7 +165,9 @@ impl View {
             Notice::Stuck | Notice::Died => (self.run, self.chase) = (None, None),
             Notice::Chat(line) if self.dialog.hear(&line) => {}
             Notice::Chat(line) => cx.cues.extend(self.chat.hear(line)),
+            Notice::Answered(request, _) if self.social.was_a_refresh(request) => {}
             Notice::Answered(request, answer) => {
+                self.chat.answered(request, answer.is_ok(), session.scene());
                 let was_a_move = self.moves.extract_if(.., |asked| *asked == request).count() > 0;
                 self.dialog.answered(request);
                 match answer {
@@ -196,7 +202,7 @@ impl View {
     fn ask(&mut self, session: &mut Session, ask: Ask) {
         let is_a_move =
             matches!(ask, Ask::Move { .. } | Ask::Gather(_) | Ask::Craft { .. } | Ask::Sort { .. });
-        let request = session.ask(ask);
+        let request = self.chat.ask(session, ask);
         self.moves.extend(is_a_move.then_some(request));
     }
 }

@@ -41,6 +41,8 @@ impl View {
             Notice::Quest(news) => self.report_quest(news, scene, cx),
             Notice::FoundWaystone(name) => self.report_waystone(name, scene, cx),
             Notice::Trade(trade) => self.report_trade(trade, cx),
+            Notice::Group(news) => self.report_group(news, cx),
+            Notice::Duel(duel) => self.report_duel(duel, cx),
             Notice::LevelUp(level) => {
                 let gifts = gifts(
                     self.level.clamp(1, *level),

@@ -17,6 +17,7 @@ use crate::{
         nameplates::{Nameplates, Subject},
         panel::{Panel, Surroundings},
         quests::tracker,
+        social::frames as party_frames,
         target, trade, vitals,
     },
 };
@@ -43,11 +44,13 @@ impl View {
         }
         if let Some(scene) = session.scene().filter(|_| picture.is_some()) {
             frames = target::show(cx.interface, scene, now);
-            frames |= trade::invitation(cx, scene, frames);
+            frames |= trade::invitation(cx, scene, frames, &mut self.social.intents);
+            frames |= self.show_prompts(session, cx, frames, now);
         }
         self.covered = self.banners.show(cx.interface, frames, cx.time.elapsed_s);
         banners::waits(cx.interface, session, &self.world, &self.cause_of_death, now);
-        self.chat.show(cx, session);
+        self.chat.show(cx, session, &mut self.social.intents);
+        self.follow_intents(session, cx, now);
         self.menu.show(cx, session, now);
         focus::ring(cx.interface);
         std::mem::take(&mut cx.asks).into_iter().for_each(|ask| self.ask(session, ask));
@@ -93,16 +96,18 @@ impl View {
         if let Some(panel) = &mut self.panel {
             let (bag, agenda, world) = (&mut self.bag, &mut self.agenda, &*self.world);
             let (overview, destination) = (&overview, &mut destination);
+            let (ignored, intents) = (session.ignored(), &mut self.social.intents);
             if !panel.show(
                 cx,
                 scene,
-                Surroundings { bag, agenda, overview, own, world, destination },
+                Surroundings { bag, agenda, overview, own, world, ignored, intents, destination },
                 now,
             ) {
                 self.panel = None;
             }
         } else {
-            tracker::show(cx, scene, &mut self.agenda, view_yaw, now);
+            let party = party_frames::show(cx.interface, scene, &mut self.social.intents);
+            tracker::show(cx, scene, &mut self.agenda, view_yaw, party, now);
         }
 
         self.bag.set_outlet(self.panel.as_ref().and_then(Panel::outlet));
@@ -122,6 +127,9 @@ impl View {
 
     /// One whose controls the arrows move among.
     pub(super) fn has_a_panel(&self) -> bool {
-        self.panel.is_some() || self.bag.is_open() || self.dialog.is_open()
+        self.panel.is_some()
+            || self.social.menu.is_some()
+            || self.bag.is_open()
+            || self.dialog.is_open()
     }
 }

@@ -7,7 +7,7 @@ use waystone_session::{Ask, Session};
 use winit::event::MouseButton;
 
 use super::View;
-use crate::ui::{map::WorldMap, nameplates::Subject, panel::Panel};
+use crate::ui::{map::WorldMap, nameplates::Subject, panel::Panel, social::Intent};
 
 const STOPS_AT_SHARE_OF_REACH: f32 = 0.6;
 /// A click on a trunk or in the shallows ends up to this far short of it.
@@ -21,18 +21,18 @@ pub(super) struct Run {
 }
 
 impl View {
-    /// The left button targets a monster or a player. The right attacks the one, and writes to the other.
+    /// The left button targets a monster or a player. The right attacks the one, and opens the other's menu.
     pub(super) fn click(&mut self, subject: Subject, button: MouseButton, session: &mut Session) {
         let Some(scene) = session.scene() else { return };
         let is_right = button == MouseButton::Right;
         match (subject, subject.place(scene)) {
             (_, Some((spot, reach_m))) => self.go_to(subject, spot, reach_m, session),
             (Subject::Unit(id), None) => match scene.other(id) {
-                Some(player) if player.is_player() && is_right => {
-                    self.chat.open(&format!("/tell {} ", player.name))
-                }
-                Some(it) if it.is_living_monster() && (is_right || scene.target == Some(id)) => {
+                Some(it) if scene.is_foe(it) && (is_right || scene.target == Some(id)) => {
                     self.attack(id, session)
+                }
+                Some(player) if player.is_player() && is_right => {
+                    self.social.intents.push(Intent::OpenMenu(player.name.clone()))
                 }
                 _ => session.prefer_target(Some(id)),
             },

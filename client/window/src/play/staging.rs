@@ -23,6 +23,7 @@ use crate::{
 const FOE_RED: Vec3 = Vec3::new(1.0, 0.1, 0.05);
 const FRIEND_BLUE: Vec3 = Vec3::new(0.25, 0.7, 1.0);
 const GOLD: Vec3 = Vec3::new(1.0, 0.72, 0.2);
+const DUEL_ORANGE: Vec3 = Vec3::new(1.0, 0.3, 0.05);
 const CROWD_WITHIN_M: f32 = 25.0;
 const WIDENS_IN_S: f32 = 1.5;
 /// A boss leaves loot for each of a crowd.
@@ -103,6 +104,9 @@ impl View {
         self.is_crowded = is_crowded;
         // Sprites beyond the frame's limit are dropped, so what the player must see comes first.
         stage.areas(scene.areas(now), spot, is_crowded);
+        if let Some(duel) = scene.duel.as_ref().filter(|duel| duel.is_under_way()) {
+            stage.boundary(duel.ring, duel.radius, DUEL_ORANGE);
+        }
         let (actors, floaters) = (&mut self.actors, &mut self.floaters);
         let reddened =
             Flashes { scene, stage, actors, floaters, is_crowded, now }.show(&mut here.flashes);
@@ -113,7 +117,11 @@ impl View {
             actor.flash = reddened.get(&actor.id).copied().unwrap_or_default();
             self.actors.show(stage, &actor);
             if target == Some(actor.id) {
-                let colour = if actor.kind == UnitKind::Player { FRIEND_BLUE } else { FOE_RED };
+                let colour = if actor.kind == UnitKind::Player && scene.opponent() != target {
+                    FRIEND_BLUE
+                } else {
+                    FOE_RED
+                };
                 stage.ring(actor.pose.position, 0.8 * actor.size(&scene.land.content), colour);
             }
         }

@@ -33,7 +33,9 @@ pub(crate) enum Action {
     Map,
     Crafting,
     Rankings,
+    Social,
     Trade,
+    Accept,
     Log,
     Chat,
     Overlay,
@@ -41,7 +43,7 @@ pub(crate) enum Action {
 
 impl Action {
     /// Each with its usual key, and what the settings call it.
-    pub(crate) const ALL: [(Self, KeyCode, &str); 28] = [
+    pub(crate) const ALL: [(Self, KeyCode, &str); 30] = [
         (Self::Forward, KeyCode::KeyW, "Forward"),
         (Self::Back, KeyCode::KeyS, "Back"),
         (Self::Left, KeyCode::KeyA, "Left"),
@@ -66,7 +68,9 @@ impl Action {
         (Self::Map, KeyCode::KeyM, "Map"),
         (Self::Crafting, KeyCode::KeyN, "Crafting"),
         (Self::Rankings, KeyCode::KeyP, "Rankings"),
+        (Self::Social, KeyCode::KeyO, "Social"),
         (Self::Trade, KeyCode::KeyT, "Trade"),
+        (Self::Accept, KeyCode::KeyY, "Accept an invitation"),
         (Self::Log, KeyCode::KeyL, "Log"),
         (Self::Chat, KeyCode::Enter, "Chat"),
         (Self::Overlay, KeyCode::F3, "Overlay"),

@@ -85,6 +85,10 @@ impl Stage<'_> {
         self.mark(Mark::new(Pattern::Boundary, Vec2::ZERO, self.land.safe_radius(), SAFETY));
     }
 
+    pub(crate) fn boundary(&mut self, middle: Vec2, radius_m: f32, colour: Vec3) {
+        self.mark(Mark::new(Pattern::Boundary, middle, radius_m, colour));
+    }
+
     pub(crate) fn ring(&mut self, spot: Vec2, radius_m: f32, colour: Vec3) {
         let radius_m = radius_m * (1.0 + 0.03 * (self.time.seconds * 5.0).sin());
         self.mark(Mark::new(Pattern::Ring, spot, radius_m, colour));

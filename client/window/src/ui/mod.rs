@@ -26,6 +26,7 @@ mod settings;
 mod shop;
 mod skill_book;
 mod skill_tooltip;
+pub(crate) mod social;
 pub(crate) mod target;
 pub(crate) mod theme;
 pub(crate) mod tooltip;

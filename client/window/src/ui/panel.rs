@@ -14,6 +14,7 @@ use super::{
     rankings::Rankings,
     shop::Shop,
     skill_book::SkillBook,
+    social::{Intent, SocialScreen},
     trade::TradeTable,
 };
 use crate::{settings::Action, stage::Actor};
@@ -25,6 +26,7 @@ pub(crate) enum Panel {
     Crafting(Crafting),
     Map(WorldMap),
     Rankings(Rankings),
+    Social(SocialScreen),
     Shop(Shop),
     Bank,
     Trade(TradeTable),
@@ -37,6 +39,8 @@ pub(crate) struct Surroundings<'a> {
     pub(crate) overview: &'a Overview,
     pub(crate) own: Actor<'a>,
     pub(crate) world: &'a str,
+    pub(crate) ignored: &'a [String],
+    pub(crate) intents: &'a mut Vec<Intent>,
     /// Set to a spot that the player wants to run to.
     pub(crate) destination: &'a mut Option<glam::Vec2>,
 }
@@ -50,6 +54,7 @@ impl Panel {
             Action::Crafting => Self::Crafting(Crafting::default()),
             Action::Map => Self::Map(WorldMap::default()),
             Action::Rankings => Self::Rankings(Rankings::default()),
+            Action::Social => Self::Social(SocialScreen::default()),
             _ => return None,
         })
     }
@@ -68,7 +73,7 @@ impl Panel {
         &mut self,
         cx: &mut FrameContext<'_>,
         scene: &Scene,
-        Surroundings { bag, agenda, overview, own, world, destination }: Surroundings<'_>,
+        Surroundings { bag, agenda, overview, own, world, ignored, intents, destination }: Surroundings<'_>,
         now: Instant,
     ) -> bool {
         match self {
@@ -78,6 +83,7 @@ impl Panel {
             Self::Crafting(crafting) => crafting.show(cx, scene, now),
             Self::Map(map) => map.show(cx, scene, overview, destination),
             Self::Rankings(rankings) => rankings.show(cx.interface, scene),
+            Self::Social(screen) => screen.show(cx, scene, ignored, intents),
             Self::Shop(shop) => shop.show(cx, scene),
             Self::Bank => bag.show_bank(cx, scene),
             Self::Trade(table) => table.show(cx, scene, now),

@@ -24,6 +24,7 @@ pub(super) fn show(cx: &mut FrameContext<'_>) -> Option<Button> {
         (Err("exclamation"), Some(Action::Quests), "Quests"),
         (Err("map"), Some(Action::Map), "Map"),
         (Err("anvil"), Some(Action::Crafting), "Crafting"),
+        (Err("people"), Some(Action::Social), "Social"),
         (Err("cup"), Some(Action::Rankings), "Rankings"),
         (scroll, Some(Action::Log), "Log"),
         (Err("lines"), None, "Menu"),

@@ -11,7 +11,7 @@ use super::{
     widgets::caption,
 };
 
-const WIDTH: f32 = 400.0;
+const WIDTH: f32 = 540.0;
 
 #[derive(Default)]
 pub(crate) struct Rankings {
@@ -42,11 +42,11 @@ impl Rankings {
 
 fn table(ui: &mut Ui, standings: &[Standing], scene: &Scene) {
     Grid::new("standings").spacing([18.0, 4.0]).min_col_width(20.0).show(ui, |ui| {
-        for heading in ["", "Name", "Level", "Experience", "Bosses"] {
+        for heading in ["", "Name", "Guild", "Level", "Experience", "Bosses"] {
             caption(ui, heading);
         }
         ui.end_row();
-        for (Standing { name, experience, bosses, .. }, rank) in standings.iter().zip(1..) {
+        for (Standing { name, experience, bosses, guild }, rank) in standings.iter().zip(1..) {
             let (name, level) = (printable(name), scene.land.content.rules.level(*experience));
             let (name, colour) = if name == scene.name {
                 (format!("{name} (you)"), GOLD)
@@ -54,7 +54,7 @@ fn table(ui: &mut Ui, standings: &[Standing], scene: &Scene) {
                 (name, PARCHMENT)
             };
             let numbers = [level.into(), *experience, *bosses].map(|number| number.to_string());
-            for cell in [format!("{rank}."), name].into_iter().chain(numbers) {
+            for cell in [format!("{rank}."), name, guild.clone()].into_iter().chain(numbers) {
                 let label = egui::Label::new(RichText::new(cell).color(colour));
                 let cell = ui.add(label.sense(egui::Sense::focusable_noninteractive()));
                 focus::keep_in_view(&cell);

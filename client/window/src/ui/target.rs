@@ -8,13 +8,13 @@ use waystone_session::{Other, Scene};
 
 use super::{
     cast_bar, icons,
-    theme::{self, BLOOD, FADED, FRIEND, GOLD, INK, LEAF, PARCHMENT, WARNING},
+    theme::{self, BLOOD, FADED, FRIEND, GOLD, INK, LEAF, PARCHMENT, PARTY, WARNING},
     vitals::{afflictions, health_bar},
     widgets::{backdrop, is_narrow, outlined, plate},
 };
 
 const BOSS_WITHIN_M: f32 = 32.0;
-const FRIENDLY_HEALTH: Color32 = Color32::from_rgb(70, 158, 72);
+pub(super) const FRIENDLY_HEALTH: Color32 = Color32::from_rgb(70, 158, 72);
 
 /// A living monster, or a player, alive or dead.
 pub(crate) fn target(scene: &Scene) -> Option<&Other> {
@@ -37,6 +37,15 @@ pub(super) fn difficulty(monster: &Creature, level: u32) -> (&'static str, Color
         -2..=1 => ("Even", Color32::from_rgb(255, 232, 120)),
         2..=3 => ("Hard", Color32::from_rgb(255, 170, 70)),
         4.. => ("Deadly", Color32::from_rgb(255, 116, 104)),
+    }
+}
+
+/// Of their name, and of their dot on the map.
+pub(super) fn player_colour(scene: &Scene, player: &Other) -> Color32 {
+    match scene.groups.is_in_party(&player.name) {
+        _ if scene.is_foe(player) => WARNING,
+        true => PARTY,
+        false => FRIEND,
     }
 }
 
@@ -64,7 +73,7 @@ fn frame(painter: &Painter, rect: Rect, scene: &Scene, other: &Other, now: Insta
     let (id, creature) = (other.state().id, scene.creature(other));
     plate(painter, rect, scene.target == Some(id));
     let health = Rect::from_min_size(rect.min + vec2(12.0, 30.0), vec2(rect.width() - 24.0, 16.0));
-    let colour = if other.is_player() { FRIENDLY_HEALTH } else { BLOOD };
+    let colour = if other.is_player() && !scene.is_foe(other) { FRIENDLY_HEALTH } else { BLOOD };
     health_bar(
         painter,
         Id::unique(("health", id)),
@@ -87,7 +96,7 @@ fn frame(painter: &Painter, rect: Rect, scene: &Scene, other: &Other, now: Insta
     };
     let level = write(above.right_center(), Align2::RIGHT_CENTER, &level, colour);
     let names = painter.with_clip_rect(rect.with_max_x(level.left() - 4.0));
-    let name_colour = if other.is_player() { FRIEND } else { PARCHMENT };
+    let name_colour = if other.is_player() { player_colour(scene, other) } else { PARCHMENT };
     outlined(
         &names,
         above.left_center(),

@@ -20,6 +20,8 @@ pub(crate) const FADED: Color32 = Color32::from_rgb(176, 168, 156);
 pub(crate) const BLOOD: Color32 = Color32::from_rgb(206, 58, 50);
 pub(crate) const WARNING: Color32 = Color32::from_rgb(255, 156, 132);
 pub(crate) const FRIEND: Color32 = Color32::from_rgb(150, 208, 255);
+pub(crate) const PARTY: Color32 = Color32::from_rgb(104, 240, 204);
+pub(crate) const GUILD: Color32 = Color32::from_rgb(208, 230, 122);
 pub(crate) const LEAF: Color32 = Color32::from_rgb(150, 222, 110);
 pub(crate) const ENERGY: Color32 = Color32::from_rgb(58, 140, 214);
 

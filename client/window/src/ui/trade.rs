@@ -13,6 +13,7 @@ use super::{
     forms::{column, confirm, help, number_field, side_panel},
     items::ItemRow,
     sentence,
+    social::Intent,
     target::target,
     theme::{self, FADED, GOLD, LEAF, WARNING},
     widgets::{caption, pinned, wide_button},
@@ -45,20 +46,32 @@ pub(crate) fn partner(scene: &Scene) -> Option<&str> {
     asker.map(|trade| &*trade.with).or(target)
 }
 
-/// Under the target's frame: a request that awaits its answer, or else a button that makes one.
+/// Under the target's frame: a request that awaits its answer, or else buttons for that player.
 /// Returns the room that it takes.
-pub(crate) fn invitation(cx: &mut FrameContext<'_>, scene: &Scene, frames: Rect) -> Rect {
+pub(crate) fn invitation(
+    cx: &mut FrameContext<'_>,
+    scene: &Scene,
+    frames: Rect,
+    intents: &mut Vec<Intent>,
+) -> Rect {
     let (asked, key) = (in_state(scene, TradeState::Asked), cx.key_for(Action::Trade));
     let name = asked.map(|trade| &*trade.with).or(partner(scene));
-    let Some(name) = name.filter(|_| in_state(scene, TradeState::Open).is_none()) else {
+    let is_busy = in_state(scene, TradeState::Open).is_some()
+        || asked.is_none() && scene.duel.as_ref().is_some_and(|duel| !duel.is_over());
+    let Some(name) = name.filter(|_| !is_busy) else {
         return Rect::NOTHING;
     };
     let top = frames.bottom().max(84.0) + 4.0;
     let area = pinned(("invitation", asked.is_some()), Align2::CENTER_TOP, [0.0, top]);
     let shown = area.show(cx.interface, |ui| {
         let Some(trade) = asked else {
-            let button = ui.button(RichText::new(format!("Trade ({key})")).small());
-            return cx.asks.extend(button.clicked().then(|| Ask::Trade(name.to_owned())));
+            ui.horizontal(|ui| {
+                let mut button = |label: &str| ui.button(RichText::new(label).small()).clicked();
+                cx.asks
+                    .extend(button(&format!("Trade ({key})")).then(|| Ask::Trade(name.to_owned())));
+                intents.extend(button("Invite, duel…").then(|| Intent::OpenMenu(name.to_owned())));
+            });
+            return;
         };
         theme::panel().inner_margin(12).show(ui, |ui| {
             ui.set_width(300.0);

@@ -13,16 +13,17 @@ use waystone_proto::{
     limits::MAX_LINE_BYTES,
     v1::{Channel, Line, Roster},
 };
-use waystone_session::{AskError, ChatCommand, RequestId, Session};
+use waystone_session::{Ask, AskError, ChatCommand, Group, RequestId, Scene, Session};
 
 use command::Command;
 
 use super::{
     FrameContext, sentence,
-    theme::{self, FADED, GOLD, INK, PARCHMENT, WARNING},
+    social::Intent,
+    theme::{self, FADED, GOLD, GUILD, INK, PARCHMENT, PARTY, WARNING},
     widgets::{backdrop, field, pinned, room_in_a_panel},
 };
-use crate::{easing::ease, job::Job, sound::Cue};
+use crate::{easing::ease, sound::Cue};
 
 const MAX_LINES: usize = 200;
 /// Leaves room for a command and a name. A line that is too long is refused.
@@ -59,7 +60,10 @@ pub(crate) struct Chat {
     last_typed: String,
     last_request: Option<RequestId>,
     last_teller: Option<String>,
-    ignoring: Option<Job<String>>,
+    /// Where plain lines go, if not to those near.
+    audience: Option<Group>,
+    /// Requests that may need a word when they are answered.
+    watched: Vec<(RequestId, Ask)>,
 }
 
 impl Chat {
@@ -72,7 +76,8 @@ impl Chat {
             last_typed: String::new(),
             last_request: None,
             last_teller: None,
-            ignoring: None,
+            audience: None,
+            watched: Vec::new(),
         }
     }
 
@@ -102,8 +107,8 @@ impl Chat {
             Channel::Private if is_own => (format!("You tell {to}: {text}"), PRIVATE),
             Channel::Private => (format!("{from} tells you: {text}"), PRIVATE),
             Channel::Npc => (format!("The {from} says: {text}"), GOLD),
-            Channel::Party => (format!("[Party] {from}: {text}"), theme::LEAF),
-            Channel::Guild => (format!("[Guild] {from}: {text}"), theme::LEAF),
+            Channel::Party => (format!("[Party] {from}: {text}"), PARTY),
+            Channel::Guild => (format!("[Guild] {from}: {text}"), GUILD),
             Channel::Announcement => (format!("[Announcement] {text}"), theme::LEAF),
             Channel::Nearby | Channel::Unspecified => (format!("{from}: {text}"), PARCHMENT),
         };
@@ -123,6 +128,26 @@ impl Chat {
             .collect();
         let more = if names.len() < roster.total as usize { ", and others" } else { "" };
         self.add(format!("{} online: {}{more}.", roster.total, names.join(", ")), FADED, None);
+    }
+
+    pub(crate) fn note(&mut self, words: String, colour: Color32) {
+        self.add(words, colour, None);
+    }
+
+    /// Asks, and says so when it is done, if no other news will.
+    pub(crate) fn ask(&mut self, session: &mut Session, ask: Ask) -> RequestId {
+        let request = session.ask(ask.clone());
+        self.watched.push((request, ask));
+        request
+    }
+
+    pub(crate) fn answered(&mut self, request: RequestId, is_done: bool, scene: Option<&Scene>) {
+        let asked =
+            self.watched.extract_if(.., |(id, _)| *id == request).last().filter(|_| is_done);
+        if let Some(words) = asked.zip(scene).and_then(|((_, ask), scene)| ask.confirmation(scene))
+        {
+            self.note(words, FADED);
+        }
     }
 
     /// Returns whether the refused request was sent by the chat.
@@ -151,11 +176,21 @@ impl Chat {
         self.entries.push_back(Entry { words, colour, at: Instant::now(), aloud });
     }
 
-    pub(crate) fn show(&mut self, cx: &FrameContext<'_>, session: &mut Session) {
-        if let Some(outcome) = Job::collect(&mut self.ignoring) {
-            self.add(outcome, FADED, None);
-        }
+    pub(crate) fn show(
+        &mut self,
+        cx: &FrameContext<'_>,
+        session: &mut Session,
+        intents: &mut Vec<Intent>,
+    ) {
         if self.field == Field::Closed {
+            // Only between lines, so that one that was begun for a group is never said aloud.
+            let groups = session.scene().map(|scene| &scene.groups);
+            self.audience.take_if(|group| {
+                groups.is_some_and(|groups| match group {
+                    Group::Party => groups.party().is_empty(),
+                    Group::Guild => groups.guild().is_none(),
+                })
+            });
             return self.recent_lines(cx.interface);
         }
         let area = pinned("chat", Align2::LEFT_BOTTOM, [16.0, -16.0]).fade_in(false);
@@ -173,12 +208,12 @@ impl Chat {
                         ui.colored_label(entry.colour, &entry.words);
                     }
                 });
-                self.edit(ui, session);
+                self.edit(ui, session, intents);
             });
         });
     }
 
-    fn edit(&mut self, ui: &mut Ui, session: &mut Session) {
+    fn edit(&mut self, ui: &mut Ui, session: &mut Session, intents: &mut Vec<Intent>) {
         let id = Id::unique("chat field");
         let recalls = ui.input(|input| input.key_pressed(Key::ArrowUp));
         if recalls {
@@ -194,13 +229,18 @@ impl Chat {
             state.store(ui.ctx(), id);
             ui.memory_mut(|memory| memory.request_focus(id));
         }
+        let (hint, colour) = match self.audience {
+            Some(Group::Party) => ("To your party, or /s to those near", PARTY),
+            Some(Group::Guild) => ("To your guild, or /s to those near", GUILD),
+            None => ("Say something, or /help", PARCHMENT),
+        };
         let typing = ui.add(
-            field(&mut self.typed, "Say something, or /help").id(id).char_limit(MAX_TYPED_CHARS),
+            field(&mut self.typed, hint).text_color(colour).id(id).char_limit(MAX_TYPED_CHARS),
         );
         if ui.input(|input| input.key_pressed(Key::Enter)) {
             typing.surrender_focus();
             if let Some(line) = self.close() {
-                self.send(&line, session);
+                self.send(&line, session, intents);
             }
         } else if !ui.is_sizing_pass() {
             self.field = Field::Open;
@@ -210,12 +250,17 @@ impl Chat {
         }
     }
 
-    fn send(&mut self, line: &str, session: &mut Session) {
-        match command::parse(line, self.last_teller.as_deref()) {
-            Ok(Command::Chat(ChatCommand::Ask(ask))) => self.last_request = Some(session.ask(ask)),
-            Ok(Command::Help | Command::Chat(ChatCommand::List(_))) => {
-                self.add(command::HELP.to_owned(), FADED, None)
+    fn send(&mut self, line: &str, session: &mut Session, intents: &mut Vec<Intent>) {
+        match command::parse(line, self.audience, self.last_teller.as_deref()) {
+            Ok(Command::Chat(ChatCommand::Ask(ask))) => {
+                self.last_request = Some(self.ask(session, ask))
             }
+            Ok(Command::Address(audience, line)) => {
+                self.audience = audience;
+                self.last_request = line.map(|ask| session.ask(ask));
+            }
+            Ok(Command::Help) => self.add(command::HELP.to_owned(), FADED, None),
+            Ok(Command::Chat(ChatCommand::List(listing))) => intents.push(Intent::Show(listing)),
             Ok(Command::Chat(ChatCommand::ListIgnored)) => {
                 let names = Some(session.ignored().join(", ")).filter(|names| !names.is_empty());
                 self.add(
@@ -225,14 +270,7 @@ impl Chat {
                 );
             }
             Ok(Command::Chat(ChatCommand::SetIgnored { name, ignored })) => {
-                let account = self.account.clone();
-                self.ignoring = Some(Job::start(async move {
-                    let verb = if ignored { "ignore" } else { "no longer ignore" };
-                    account
-                        .set_ignored(&name, ignored)
-                        .await
-                        .map_or_else(sentence, |()| format!("You {verb} {name}."))
-                }));
+                intents.push(Intent::SetIgnored { name, ignored });
             }
             Err(cause) => self.complain(cause),
         }

@@ -12,7 +12,7 @@ use crate::{
         icons,
         quests::{Agenda, mark},
         skill_book::has_something_to_learn,
-        theme::{FRIEND, GOLD, INK, PARCHMENT, WARNING},
+        theme::{FRIEND, GOLD, INK, PARCHMENT, PARTY, WARNING},
         widgets::lozenge,
     },
 };
@@ -34,6 +34,7 @@ pub(super) enum Kind {
     Gate(Color32),
     Giver(QuestState),
     Stop { is_followed: bool },
+    Companion { is_dead: bool },
 }
 
 /// As in "Levels 4 to 9".
@@ -80,6 +81,15 @@ pub(super) fn all(scene: &Scene, agenda: &Agenda) -> Vec<Pin> {
             pin(stop, Kind::Stop { is_followed: nth == 0 }, &lead.quest.name);
         }
     }
+    for member in scene.party().filter(|member| member.name != scene.name) {
+        if let Some(at) = member.at {
+            pin(
+                at,
+                Kind::Companion { is_dead: matches!(member.health, Some((0, _))) },
+                member.name,
+            );
+        }
+    }
     pins
 }
 
@@ -100,6 +110,12 @@ impl Kind {
             Self::Waystone => ("stone", FRIEND, 8.5),
             Self::Stop { is_followed: false } => ("flag", PARCHMENT, 8.0),
             Self::Stop { is_followed: true } => return flag(painter, at, 9.5),
+            Self::Companion { is_dead: true } => ("skull", PARTY, 7.0),
+            Self::Companion { is_dead: false } => {
+                painter.circle_filled(at, 6.0, INK);
+                painter.circle(at, 3.8, PARTY, Stroke::new(1.0, Color32::WHITE));
+                return;
+            }
             Self::Giver(state) => return mark(painter, at, 7.5, state),
             Self::Gate(light) => {
                 lozenge(painter, at, 7.5, INK, Stroke::NONE);

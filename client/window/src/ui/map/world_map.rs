@@ -15,7 +15,7 @@ use super::{
 use crate::ui::{
     FrameContext,
     forms::{column, help},
-    theme::{self, BRONZE, FADED, GOLD, INK, PARCHMENT},
+    theme::{self, BRONZE, FADED, GOLD, INK, PARCHMENT, PARTY},
     widgets::{pinned, room_in_a_panel, titled},
 };
 
@@ -23,7 +23,7 @@ const MARGIN: f32 = 216.0;
 const LARGEST: f32 = 760.0;
 const ZOOMS: [(f32, &str); 3] = [(1.0, "Island"), (2.0, "Region"), (6.0, "Near")];
 const POINTS_WITHIN: f32 = 11.0;
-const LEGEND: [(Kind, &str); 8] = [
+const LEGEND: [(Kind, &str); 9] = [
     (Kind::Stop { is_followed: true }, "Next stop"),
     (Kind::Giver(QuestState::Offered), "New quest"),
     (Kind::Giver(QuestState::Done), "Hand in"),
@@ -32,6 +32,7 @@ const LEGEND: [(Kind, &str); 8] = [
     (Kind::Camp, "Camp"),
     (Kind::Trainer, "Trainer"),
     (Kind::Lair, "Boss"),
+    (Kind::Companion { is_dead: false }, "Party"),
 ];
 
 pub(crate) struct WorldMap {
@@ -169,8 +170,11 @@ fn name(painter: &Painter, pins: &[(Pos2, &Pin)]) {
     let mut taken: Vec<_> =
         named().map(|(at, _)| Rect::from_center_size(*at, vec2(15.0, 15.0))).collect();
     for (at, pin) in named() {
-        let colour =
-            if matches!(pin.kind, Kind::Stop { .. } | Kind::Giver(_)) { GOLD } else { PARCHMENT };
+        let colour = match pin.kind {
+            Kind::Stop { .. } | Kind::Giver(_) => GOLD,
+            Kind::Companion { .. } => PARTY,
+            _ => PARCHMENT,
+        };
         let galley = painter.layout_no_wrap(pin.name.clone(), theme::body(14.5), colour);
         let sides =
             [Align2::CENTER_TOP, Align2::CENTER_BOTTOM, Align2::LEFT_CENTER, Align2::RIGHT_CENTER];

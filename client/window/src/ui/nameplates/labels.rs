@@ -15,7 +15,7 @@ use crate::{
         chat::Chat,
         icons, quests,
         skill_book::has_something_to_learn,
-        target::{boss, difficulty},
+        target::{boss, difficulty, player_colour},
         theme::{self, BLOOD, FADED, FRIEND, GOLD, INK, LEAF, PARCHMENT},
         tooltip,
         widgets::{backdrop, bar, clear_of, keycap, lozenge},
@@ -121,6 +121,7 @@ impl Nameplates<'_> {
             !self.is_crowded
                 || !other.is_player()
                 || is_in_need
+                || self.scene.groups.is_in_party(&other.name)
                 || chat.lately_said(&other.name).is_some()
         })
     }
@@ -149,9 +150,10 @@ impl Nameplates<'_> {
         let (scene, mut at) = (self.scene, foot);
         let health = other.health() as f32 / other.max_health as f32;
         let is_a_monster = other.kind == UnitKind::Monster;
-        if health < 1.0 && health > 0.0 || is_a_monster {
+        let is_hostile = is_a_monster || scene.is_foe(other);
+        if health < 1.0 && health > 0.0 || is_hostile {
             let track = Rect::from_center_size(at - vec2(0.0, 4.0), vec2(58.0, 5.0));
-            bar(painter, track, health, 0.0, if is_a_monster { BLOOD } else { LEAF });
+            bar(painter, track, health, 0.0, if is_hostile { BLOOD } else { LEAF });
             at.y -= 8.0;
         }
         let name = match scene.creature(other).map(|it| difficulty(it, scene.condition.level)) {
@@ -160,11 +162,16 @@ impl Nameplates<'_> {
             }
             Some((_, colour)) => write(painter, at, &other.name, colour),
             None if health == 0.0 => write(painter, at, &format!("{} (dead)", other.name), FADED),
-            None => write(painter, at, &other.name, if other.is_player() { FRIEND } else { GOLD }),
+            None if other.is_player() => {
+                let tag =
+                    if other.tag.is_empty() { String::new() } else { format!(" <{}>", other.tag) };
+                write(painter, at, &(other.name.clone() + &tag), player_colour(scene, other))
+            }
+            None => write(painter, at, &other.name, GOLD),
         };
         let mut all = name.with_max_y(foot.y);
         let over = name.center_top() - vec2(0.0, 11.0);
-        if let Some(cast) = scene.casting(other.state().id, self.now).filter(|_| is_a_monster) {
+        if let Some(cast) = scene.casting(other.state().id, self.now).filter(|_| is_hostile) {
             let track = Rect::from_center_size(over, vec2(136.0, 13.0));
             cast_bar::show(painter, track, &cast, true);
             all |= track;

@@ -32,20 +32,23 @@ struct Tracker<'a> {
     now: Instant,
 }
 
-/// A click on a quest follows it.
+/// It goes under what is `above`. A click on a quest follows it.
 pub(crate) fn show(
     cx: &FrameContext<'_>,
     scene: &Scene,
     agenda: &mut Agenda,
     view_yaw: f32,
+    above: egui::Rect,
     now: Instant,
 ) {
     if agenda.leads.is_empty() {
         return;
     }
     let tracker = Tracker { cx, scene, view_yaw, now };
-    let most = ((cx.interface.content_rect().height() / HEIGHT_A_QUEST) as usize).max(1);
-    pinned("tracker", Align2::LEFT_TOP, SIDE).show(cx.interface, |ui| {
+    let top = SIDE[1].max(above.bottom() + 8.0);
+    let room = cx.interface.content_rect().height() - (top - SIDE[1]);
+    let most = ((room / HEIGHT_A_QUEST) as usize).max(1);
+    pinned("tracker", Align2::LEFT_TOP, [SIDE[0], top]).show(cx.interface, |ui| {
         theme::panel().inner_margin(12).multiply_with_opacity(0.96).show(ui, |ui| {
             ui.set_width(WIDTH);
             ui.spacing_mut().item_spacing = vec2(6.0, 2.0);
