@@ -20,6 +20,7 @@ mod fidelity;
 mod fighting;
 #[cfg(target_os = "linux")]
 mod full_disk;
+mod guilds;
 mod lan;
 mod layering;
 mod layers;
@@ -37,6 +38,7 @@ mod nodes;
 mod objects;
 mod on_demand;
 mod outages;
+mod parties;
 mod people;
 mod plans;
 mod poolers;
