@@ -3,6 +3,7 @@
 
 mod audit;
 mod characters;
+mod guilds;
 mod history;
 mod moderation;
 mod rebalance;
@@ -22,6 +23,7 @@ use waystone_store::{Database, LiveStore, ServerRecord, StoreError};
 
 pub use audit::Audit;
 pub use characters::{Gift, Granted, Moved};
+pub use guilds::{GuildRow, GuildText};
 pub use history::History;
 pub use moderation::Term;
 pub use rebalance::Rebalanced;

@@ -31,6 +31,9 @@ pub struct Profile {
     pub objects: Vec<Thing>,
     pub skills: Vec<String>,
     pub quests: Vec<QuestLine>,
+    /// The names of its members.
+    pub party: Vec<String>,
+    pub guild: Option<String>,
     pub account: AccountState,
 }
 
@@ -79,6 +82,9 @@ impl StoreAdmin {
         let begun = journal.quests().filter(|(_, state)| *state != QuestState::Offered);
         let known = content.skills.taught().filter(|skill| sheet::knows(sheet, skill.id));
         let place = record.state.place.unwrap_or_default();
+        let contacts = self.database.groups_of(record.id).await?;
+        let ties = contacts.ties.get(&record.id).map_or([None; 2], |it| [it.party, it.guild]);
+        let [party, guild] = ties.map(|id| contacts.groups.get(&id?));
         Ok(Profile {
             account: AccountState::of(&account, &record),
             name: account.name,
@@ -95,6 +101,8 @@ impl StoreAdmin {
             quests: begun
                 .map(|(quest, state)| QuestLine { name: quest.name.clone(), state: state.name() })
                 .collect(),
+            party: party.into_iter().flat_map(|it| it.people()).map(|it| it.name.clone()).collect(),
+            guild: guild.map(|guild| guild.name.clone()),
             land: record.land,
         })
     }
@@ -174,6 +182,8 @@ impl fmt::Display for Profile {
             account.created,
             listed(account.sanctions.clone())
         )?;
+        let guild = self.guild.as_deref().unwrap_or("none");
+        writeln!(f, "Party: {}. Guild: {guild}.", listed(self.party.clone()))?;
         writeln!(f, "Skills: {}.", listed(self.skills.clone()))?;
         let quests = self.quests.iter().map(|quest| format!("{} ({})", quest.name, quest.state));
         writeln!(f, "Quests: {}.\n", listed(quests.collect()))?;

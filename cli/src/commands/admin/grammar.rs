@@ -112,6 +112,29 @@ pub(super) enum StoreCommand {
     Unban(Account),
     /// Kick a player, and print a new password for them
     ResetPassword(Account),
+    /// List the guilds
+    Guilds {
+        /// Only in this world
+        #[arg(long, env = "WAYSTONE_WORLD")]
+        world: Option<String>,
+    },
+    /// Change a guild's name, tag or message
+    #[command(group = clap::ArgGroup::new("what").required(true).multiple(true))]
+    RenameGuild {
+        #[command(flatten)]
+        which: Guild,
+        /// Its new name, of 3 to 24 characters
+        #[arg(long, group = "what")]
+        name: Option<String>,
+        /// Its new tag, of 2 to 4 letters or digits
+        #[arg(long, group = "what")]
+        tag: Option<String>,
+        /// Its new message; an empty one clears it
+        #[arg(long, value_name = "TEXT", group = "what")]
+        message: Option<String>,
+    },
+    /// End a guild, so that its members are in none
+    DisbandGuild(Guild),
     /// Delete the accounts that `bots` made in bulk and what they left lying, but for any in play
     RemoveTestAccounts,
 }
@@ -127,6 +150,16 @@ pub(super) struct Character {
     /// The player's name
     pub(super) name: String,
     /// Which of their characters, if they have several
+    #[arg(long, env = "WAYSTONE_WORLD")]
+    pub(super) world: Option<String>,
+}
+
+#[derive(Args)]
+pub(super) struct Guild {
+    /// The guild's name, as `guilds` lists it
+    #[arg(required = true)]
+    pub(super) guild: Vec<String>,
+    /// Which world's, if several have one of that name
     #[arg(long, env = "WAYSTONE_WORLD")]
     pub(super) world: Option<String>,
 }

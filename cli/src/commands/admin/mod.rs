@@ -5,7 +5,7 @@ use std::fmt::Display;
 use clap::Args;
 use serde::Serialize;
 use serde_json::json;
-use waystone_admin::{StoreAdmin, Term, table};
+use waystone_admin::{GuildText, StoreAdmin, Term, table};
 
 use crate::{
     cluster::ClusterFlags,
@@ -161,6 +161,23 @@ async fn run_store_command(
         StoreCommand::ResetPassword(Account { name }) => {
             let password = store_admin.reset_password(&name).await?;
             output.show(&json!({ "name": name, "password": password }), &password)
+        }
+        StoreCommand::Guilds { world } => {
+            let guilds = store_admin.guilds(world.as_deref()).await?;
+            output.show(&guilds, table(&guilds))
+        }
+        StoreCommand::RenameGuild { which, name, tag, message } => {
+            let [name, tag, message] = [&name, &tag, &message].map(Option::as_deref);
+            let (guild, text) = (which.guild.join(" "), GuildText { name, tag, message });
+            let guild = store_admin.rename_guild(&guild, which.world.as_deref(), text).await?;
+            output.show(&guild, table(std::slice::from_ref(&guild)))
+        }
+        StoreCommand::DisbandGuild(which) => {
+            let guild =
+                store_admin.disband_guild(&which.guild.join(" "), which.world.as_deref()).await?;
+            let (name, world, members) = (&guild.name, &guild.world, guild.members);
+            output
+                .show(&guild, format!("Disbanded {name} of {world}, which had {members} members."))
         }
         StoreCommand::RemoveTestAccounts => {
             let cleared = store_admin.remove_test_accounts().await?;

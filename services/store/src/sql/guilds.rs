@@ -38,6 +38,12 @@ pub enum GuildEdit<'a> {
     Disband,
 }
 
+impl GuildSummary {
+    pub fn is_named(&self, typed: &str) -> bool {
+        key(&self.name) == key(typed)
+    }
+}
+
 impl Database {
     /// Of one world or of all, by name.
     pub async fn guilds(&self, world: Option<&str>) -> Result<Vec<GuildSummary>, StoreError> {
