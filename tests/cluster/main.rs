@@ -16,6 +16,7 @@ mod contracts;
 mod crashes;
 mod draining;
 mod duels;
+mod dungeons;
 mod fidelity;
 mod fighting;
 #[cfg(target_os = "linux")]

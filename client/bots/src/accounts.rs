@@ -12,7 +12,7 @@ use waystone_proto::{
     v1::{MakeTestAccountsRequest, Place, Refusal, TestCharacter},
 };
 use waystone_session::GatewayError;
-use waystone_tactics::{LEVEL, Lair, Merchant, PURSE, skills_at_level};
+use waystone_tactics::{DELVER_LEVEL, Delver, LEVEL, Lair, Merchant, PURSE, skills_at_level};
 
 use crate::{AccountKind, Behaviour, BotsError, Plan, Shard, bot::arrival, target::Target};
 
@@ -66,6 +66,8 @@ impl Accounts {
         let mut stock = stock.lock().await;
         if stock.behaviour == Behaviour::Raid {
             self.find_lair(&mut stock, target).await?;
+        } else if stock.behaviour == Behaviour::Dungeon {
+            self.find_dungeon(&mut stock, target).await?;
         } else if stock.land.is_none()
             && (stock.behaviour.starting_area().is_some() || stock.behaviour == Behaviour::Market)
         {
@@ -98,6 +100,25 @@ impl Accounts {
         }
         Lair::of(&land).ok_or_else(|| BotsError::NoBoss(land.name().to_owned()))?;
         (stock.land, stock.layer) = (Some(land), Some(zone));
+        Ok(())
+    }
+
+    /// The scout goes to the first land, as one who entered a dungeon would leave a copy behind.
+    async fn find_dungeon(&self, stock: &mut Stock, target: &Target) -> Result<(), BotsError> {
+        if stock.land.is_some() {
+            return Ok(());
+        }
+        let (first, _) = self
+            .scout(stock, &Target { world: target.world.clone(), land: None, zone: None })
+            .await?;
+        let plan = match &target.land {
+            Some(name) => first.content.land(name).ok().filter(|land| land.dungeon.is_some()),
+            None => Delver::first_dungeon(&first.content),
+        };
+        let land = plan.and_then(|plan| Land::build(first.content.clone(), &plan.name, 0).ok());
+        let lacking =
+            || BotsError::NoDungeon(target.land.as_ref().unwrap_or(&target.world).clone());
+        stock.land = Some(land.ok_or_else(lacking)?.into());
         Ok(())
     }
 
@@ -157,9 +178,14 @@ impl Accounts {
             gold: if stock.behaviour == Behaviour::Market { PURSE } else { 0 },
             ..MakeTestAccountsRequest::default()
         };
-        if let Some(land) = stock.land.as_ref().filter(|_| stock.behaviour == Behaviour::Raid) {
-            (request.land, request.level) = (land.name().to_owned(), LEVEL);
-            request.skills = skills_at_level(&land.content).map(|skill| skill.0).collect();
+        let level = match stock.behaviour {
+            Behaviour::Raid => Some(LEVEL),
+            Behaviour::Dungeon => Some(DELVER_LEVEL),
+            _ => None,
+        };
+        if let Some((land, level)) = stock.land.as_ref().zip(level) {
+            (request.land, request.level) = (land.name().to_owned(), level);
+            request.skills = skills_at_level(&land.content, level).map(|skill| skill.0).collect();
         }
         let logins = stock.load_test.make_accounts(request).await?;
         if logins.is_empty() {
@@ -186,6 +212,7 @@ impl Accounts {
 fn start(land: &Land, behaviour: Behaviour, rng: &mut SmallRng) -> Option<Place> {
     let at = match behaviour.starting_area() {
         Some(area) => area.route_from(Vec2::ZERO, land, rng)?.1,
+        None if behaviour == Behaviour::Dungeon => return None,
         None if behaviour == Behaviour::Market => Merchant::stall(land, rng)?,
         None => Lair::of(land)?.waiting_spot(land, Vec2::ZERO, rng)?,
     };

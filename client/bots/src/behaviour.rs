@@ -42,6 +42,7 @@ pub enum Behaviour {
     Items,
     Everything,
     Raid,
+    Dungeon,
     Quest,
     Market,
 }
@@ -55,6 +56,7 @@ impl Behaviour {
     pub fn usual_party(self) -> u32 {
         match self {
             Self::Raid => MAX_PARTY as u32,
+            Self::Dungeon => 3,
             _ => 1,
         }
     }
@@ -74,6 +76,7 @@ impl Behaviour {
             | Self::Items
             | Self::Everything
             | Self::Raid
+            | Self::Dungeon
             | Self::Quest
             | Self::Market => None,
         }
@@ -83,7 +86,7 @@ impl Behaviour {
     pub(crate) fn thinks_every(self) -> Duration {
         match self {
             Self::Wander | Self::Crowd => Duration::from_secs(1),
-            Self::Raid | Self::Quest => waystone_tactics::THINK_EVERY,
+            Self::Raid | Self::Dungeon | Self::Quest => waystone_tactics::THINK_EVERY,
             _ => Duration::from_millis(250),
         }
     }
@@ -108,11 +111,12 @@ impl FromStr for Behaviour {
             "crowd" => Ok(Self::Crowd),
             "gates" => Ok(Self::Gates),
             "raid" => Ok(Self::Raid),
+            "dungeon" => Ok(Self::Dungeon),
             "quest" => Ok(Self::Quest),
             "market" => Ok(Self::Market),
             _ => Err(
                 "the behaviours are mixed, wander, crowd, gates, fight, items, everything, raid, \
-                 quest and market",
+                 dungeon, quest and market",
             ),
         }
     }
@@ -285,7 +289,7 @@ impl Brain {
                 Some(ISLAND)
             }
             Behaviour::Crowd => Some(CROWD),
-            Behaviour::Raid | Behaviour::Quest | Behaviour::Market => None,
+            Behaviour::Raid | Behaviour::Dungeon | Behaviour::Quest | Behaviour::Market => None,
             Behaviour::Items => {
                 (position.distance(MARKET.middle) > MARKET.radius_m + 0.2).then_some(MARKET)
             }

@@ -114,7 +114,7 @@ impl Bot {
         let party = parties.join(self.nth, player.account.name());
         let number = plan.shard.unwrap_or(Shard::WHOLE).bot(self.nth);
         let rng = SmallRng::seed_from_u64(plan.seed.rotate_left(32) ^ number);
-        if let Some(tactician) = Tactician::new(plan.behaviour, self.nth, rng.clone()) {
+        if let Some(tactician) = Tactician::new(plan, self.nth, rng.clone()) {
             return self.follow_tactics(player, tactician, party).await;
         }
         let mut brain =

@@ -46,6 +46,8 @@ pub enum BotsError {
     ZoneElsewhere { zone: String, serves: String, wanted: String },
     #[error("there is no boss to raid in {0}")]
     NoBoss(String),
+    #[error("there is no dungeon to clear in {0}; name one with --land")]
+    NoDungeon(String),
     #[error("the {0} has no trader for `market` bots to deal with; name another land with --land")]
     NoTrader(String),
     #[error("no bot got into play: {0}")]

@@ -11,6 +11,8 @@ use crate::reflexes::{Cue, Reflexes};
 /// One who is this near a danger's edge moves, and aims this far beyond it.
 const TOO_CLOSE_M: f32 = 0.3;
 const CLEAR_M: f32 = 0.7;
+/// A monster stops about this far short of its prey.
+const ROOM_TO_FIGHT_M: f32 = 3.0;
 const DIRECTIONS: u8 = 12;
 const STEPS_M: [f32; 5] = [1.0, 2.0, 3.5, 5.0, 7.0];
 /// A boss that is drawn too far from home gives up.
@@ -19,6 +21,7 @@ const ROAMING_M: f32 = 10.0;
 /// Each of these costs as much as running so many metres.
 const IN_DANGER: f32 = 100.0;
 const THROUGH_DANGER: f32 = 30.0;
+const OUT_OF_SIGHT: f32 = 20.0;
 const METRE_OUT_OF_RANGE: f32 = 3.0;
 const METRE_FROM_HOME: f32 = 0.7;
 
@@ -30,14 +33,11 @@ pub(crate) struct Footing<'a> {
 
 impl<'a> Footing<'a> {
     pub(crate) fn new(scene: &'a Scene, reflexes: &mut Reflexes, now: Instant) -> Self {
-        let rules = &scene.land.content.rules;
         let is_danger = |area: &Area| {
             let is_warning = area.kind == AreaKind::Warning;
-            let run_m = rules.run_speed * (TICK * area.skill.cast_ticks).as_secs_f32();
-            let can_be_left = area.radius < run_m + rules.dodge_distance;
             let becomes_a_patch = is_warning && area.skill.patch_seconds > 0;
             area.is_hostile()
-                && can_be_left
+                && can_be_left(area, &scene.land)
                 && (area.over_for.is_none() || becomes_a_patch)
                 // A patch lies where its warning was, and so is no surprise.
                 && (!is_warning || reflexes.has_noticed(Cue::Area(area.id), now))
@@ -60,7 +60,8 @@ impl<'a> Footing<'a> {
 
     /// `None` if there is nowhere better than here.
     pub(crate) fn better_spot(&self, quarry: Vec2, range: f32, home: Vec2) -> Option<Vec2> {
-        if !self.is_in_danger() && self.here.distance(quarry) <= range {
+        let is_hidden = |spot| !self.land.can_see(spot, quarry);
+        if !self.is_in_danger() && self.here.distance(quarry) <= range && !is_hidden(self.here) {
             return None;
         }
         let cost = |spot: Vec2, margin| {
@@ -68,6 +69,7 @@ impl<'a> Footing<'a> {
                 + IN_DANGER * self.dangers_at(spot, margin).count() as f32
                 + THROUGH_DANGER * self.dangers_on_the_way(spot) as f32
                 + METRE_OUT_OF_RANGE * (spot.distance(quarry) - range).max(0.0)
+                + OUT_OF_SIGHT * f32::from(is_hidden(spot))
                 + METRE_FROM_HOME * (spot.distance(home) - ROAMING_M).max(0.0)
         };
         let towards = (quarry - self.here).normalize_or(Vec2::X);
@@ -88,9 +90,33 @@ impl<'a> Footing<'a> {
         best.1
     }
 
+    /// Where a holder should draw a monster that stands in a patch, so that others can get at it.
+    pub(crate) fn clear_ground(&self, monster: Vec2, home: Vec2) -> Option<Vec2> {
+        let is_near_a_patch =
+            |spot, margin| self.dangers_at(spot, margin).any(|it| it.kind != AreaKind::Warning);
+        if !is_near_a_patch(monster, 0.0) || !is_near_a_patch(self.here, ROOM_TO_FIGHT_M) {
+            return None;
+        }
+        let turn = |nth| Vec2::from_angle(TAU * f32::from(nth) / f32::from(DIRECTIONS));
+        let mut spots = STEPS_M
+            .into_iter()
+            .flat_map(|step| (0..DIRECTIONS).map(move |nth| self.here + turn(nth) * step));
+        spots.find(|spot| {
+            self.dangers_at(*spot, ROOM_TO_FIGHT_M + CLEAR_M).next().is_none()
+                && self.dangers_on_the_way(*spot) == 0
+                && spot.distance(home) < 2.0 * ROAMING_M
+                && self.is_open(*spot)
+        })
+    }
+
+    pub(crate) fn is_safe(&self, spot: Vec2) -> bool {
+        self.dangers_at(spot, CLEAR_M).next().is_none()
+    }
+
     fn is_open(&self, spot: Vec2) -> bool {
         let first_step = self.here.move_towards(spot, 0.6);
         [spot, spot.midpoint(self.here), first_step].iter().all(|at| self.land.is_walkable(*at))
+            && self.land.can_see(self.here, spot)
     }
 
     fn dangers_at(&self, spot: Vec2, margin: f32) -> impl Iterator<Item = &Area> {
@@ -107,4 +133,11 @@ impl<'a> Footing<'a> {
         };
         self.dangers.iter().filter(enters).count()
     }
+}
+
+/// From its very middle, in time.
+pub(crate) fn can_be_left(area: &Area, land: &Land) -> bool {
+    let rules = &land.content.rules;
+    area.radius
+        < rules.run_speed * (TICK * area.skill.cast_ticks).as_secs_f32() + rules.dodge_distance
 }

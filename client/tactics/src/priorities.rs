@@ -39,9 +39,9 @@ struct Friend {
 }
 
 impl<'a> Fight<'a> {
-    /// Those who hurt kill the adds first, one at a time.
+    /// Those who hurt kill the adds first, one at a time, from the weakest.
     pub(crate) fn quarry(&self, role: Role) -> &'a Other {
-        let first = self.adds.iter().copied().min_by_key(|add| add.state().id);
+        let first = self.adds.iter().copied().min_by_key(|add| (add.max_health, add.state().id));
         first.filter(|_| role == Role::Hurt).unwrap_or(self.boss)
     }
 
@@ -97,7 +97,7 @@ impl<'a> Fight<'a> {
         let Self { scene, boss, now, .. } = *self;
         let reach =
             if skill.aim == Aim::Caster { skill.radius } else { skill.reach(scene.weapon()) };
-        let in_reach = |monster: &&Other| scene.gap_to(monster) <= reach;
+        let in_reach = |monster: &&Other| scene.gap_to(monster) <= reach && !monster.is_hidden;
         let monsters = [boss].into_iter().chain(self.adds.iter().copied()).filter(in_reach);
         let mut near = friends.iter().filter(|it| it.at.distance(scene.body().position) <= reach);
         let mut noticed = |cue: fn(UnitId) -> Cue, id| reflexes.has_noticed(cue(id), now);

@@ -3,13 +3,12 @@
 use std::time::{Duration, Instant};
 
 use rand::{SeedableRng, rngs::SmallRng};
-use waystone_game::{Vec2, yaw_towards};
-use waystone_proto::{Gait, Input, UnitId, v1::UnitKind};
-use waystone_session::{Ask, Other, Scene, Session};
+use waystone_game::Vec2;
+use waystone_proto::{Input, UnitId, v1::UnitKind};
+use waystone_session::{Other, Scene, Session};
 
 use crate::{
-    Lair, Milestone, Role, footwork::Footing, priorities::Fight, reflexes::Reflexes,
-    watch::BossWatch,
+    Lair, Milestone, Role, priorities::Fight, reflexes::Reflexes, roles::Bar, watch::BossWatch,
 };
 
 pub const THINK_EVERY: Duration = Duration::from_millis(100);
@@ -17,14 +16,10 @@ pub const THINK_EVERY: Duration = Duration::from_millis(100);
 /// With nobody new for this long, a whole group pulls. One that is short waits longer.
 const SETTLED: Duration = Duration::from_secs(3);
 const PATIENCE: Duration = Duration::from_secs(30);
-const ASK_AGAIN: Duration = Duration::from_secs(2);
 /// A run that has got nowhere in this time is planned again.
 const CHECK_RUN_EVERY: Duration = Duration::from_secs(1);
 /// From further than this, the way to a fight needs a route.
 const IN_THE_FIGHT_M: f32 = 20.0;
-const HEALER_RANGE_M: f32 = 10.0;
-/// The quarry has moved since the last snapshot.
-const SHARE_OF_REACH: f32 = 0.85;
 
 pub struct Raider {
     role: Role,
@@ -35,14 +30,14 @@ pub struct Raider {
     muster: Option<(usize, Instant)>,
     /// Where a run had got to, and when.
     run: Option<(Vec2, Instant)>,
-    bar_asked: Option<Instant>,
+    bar: Bar,
 }
 
 impl Raider {
     pub fn new(role: Role, mut rng: SmallRng) -> Self {
-        let (watch, muster, run, bar_asked) = Default::default();
+        let (watch, muster, run, bar) = Default::default();
         let reflexes = Reflexes::new(SmallRng::from_rng(&mut rng));
-        Self { role, rng, reflexes, watch, muster, run, bar_asked }
+        Self { role, rng, reflexes, watch, muster, run, bar }
     }
 
     /// To be called every [`THINK_EVERY`]. Gives what has just become of the boss, if anything.
@@ -64,7 +59,7 @@ impl Raider {
         let fight_at = boss.filter(|_| is_wanted).map(|boss| scene.position_of(boss));
         if scene.body().is_dead() {
             session.hold(Input::default());
-        } else if self.arrange_bar(session, now) {
+        } else if self.bar.arrange(self.role, session, now) {
             match id.zip(fight_at) {
                 Some((boss, at)) if at.distance(here) <= IN_THE_FIGHT_M => {
                     self.fight(session, boss, lair.home, now);
@@ -107,21 +102,6 @@ impl Raider {
         }
     }
 
-    /// Whether the bar is as the role wants it, or it is too late for that.
-    fn arrange_bar(&mut self, session: &mut Session, now: Instant) -> bool {
-        let Some(scene) = session.scene().filter(|it| !it.condition.in_fight) else { return true };
-        let wanted = self.role.bar(scene);
-        let is_arranged =
-            wanted.iter().zip(scene.bar()).all(|(id, it)| it.is_some_and(|it| it.id == *id));
-        if !is_arranged && self.bar_asked.is_none_or(|at| now - at >= ASK_AGAIN) {
-            self.bar_asked = Some(now);
-            for (slot, skill) in wanted.into_iter().enumerate() {
-                session.ask(Ask::SetBar { slot, skill });
-            }
-        }
-        is_arranged
-    }
-
     /// Goes on with the run that is under way, or else starts one to `goal`.
     fn run(
         &mut self,
@@ -149,7 +129,7 @@ impl Raider {
     ) -> Option<()> {
         self.run = None;
         let scene = session.scene()?;
-        let (body, weapon, boss) = (*scene.body(), *scene.weapon(), scene.other(boss)?);
+        let boss = scene.other(boss)?;
         let is_add = |other: &&Other| {
             other.is_living_monster()
                 && other.phase.is_none()
@@ -157,33 +137,7 @@ impl Raider {
                 && scene.position_of(other).distance(scene.position_of(boss)) <= IN_THE_FIGHT_M
         };
         let fight = Fight { scene, boss, adds: scene.others().filter(is_add).collect(), now };
-        let quarry = fight.quarry(self.role);
-        let range = match self.role {
-            Role::Heal if scene.bar().into_iter().flatten().any(|it| it.heal > 0) => HEALER_RANGE_M,
-            _ => weapon.reach * SHARE_OF_REACH + scene.creature(quarry)?.girth(),
-        };
-
-        let footing = Footing::new(scene, &mut self.reflexes, now);
-        let may_move = footing.is_in_danger() || scene.casting(scene.unit, now).is_none();
-        let spot = may_move.then(|| footing.better_spot(scene.position_of(quarry), range, home));
-        let spot = spot.flatten();
-        // A swing holds the body until its blow has landed.
-        let held_ms = body.restraints.swing_ms.map_or(0, |it| weapon.hit_at_ms.saturating_sub(it));
-        let must_dodge =
-            spot.is_some_and(|to| footing.is_too_late_to_run(to, held_ms as f32 / 1e3));
-        let skill = fight.next_skill(self.role, spot.is_some(), &mut self.reflexes);
-        let (skill, quarry) = (skill.map(|(skill, target)| (skill.id, target)), quarry.state().id);
-
-        let running = spot.map(|to| Input::moving(Gait::Run, yaw_towards(to - body.position)));
-        session.hold(running.unwrap_or_default());
-        if must_dodge {
-            // With no dodge ready, there is only the run.
-            session.dodge().ok();
-        }
-        if let Some((skill, target)) = skill {
-            session.cast(skill, Some(target), now);
-        }
-        session.engage(Some(quarry));
+        fight.next_move(self.role, (home, None), &mut self.reflexes)?.make(session, now);
         Some(())
     }
 }

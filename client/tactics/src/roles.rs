@@ -1,14 +1,17 @@
 //! The three roles, and the skills that each puts on its bar. A skill is judged by its parts.
 
+use std::time::{Duration, Instant};
+
 use waystone_game::{
     Content,
     content::{Aim, Damage, Skill, Slot},
 };
 use waystone_proto::{SkillId, limits::BAR_SLOTS};
-use waystone_session::Scene;
+use waystone_session::{Ask, Scene, Session};
 
 /// The level that raiders are given.
 pub const LEVEL: u32 = 10;
+const ASK_AGAIN: Duration = Duration::from_secs(2);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -30,9 +33,15 @@ pub(crate) enum Purpose {
     Damage,
 }
 
-/// All that a trainer teaches by [`LEVEL`].
-pub fn skills_at_level(content: &Content) -> impl Iterator<Item = SkillId> {
-    content.skills.taught().filter(|skill| skill.level <= Some(LEVEL)).map(|skill| skill.id)
+/// Keeps a bot's bar as its role wants it.
+#[derive(Default)]
+pub(crate) struct Bar {
+    asked: Option<Instant>,
+}
+
+/// All that a trainer teaches by then.
+pub fn skills_at_level(content: &Content, level: u32) -> impl Iterator<Item = SkillId> {
+    content.skills.taught().filter(move |skill| skill.level <= Some(level)).map(|skill| skill.id)
 }
 
 impl Role {
@@ -66,6 +75,23 @@ impl Role {
             Self::Hurt => [Interrupt, Revive, Damage, Damage, Damage, Damage],
             Self::Heal => [Heal, Heal, Shield, Revive, Interrupt, Damage],
         }
+    }
+}
+
+impl Bar {
+    /// Whether it is so, or it is too late for that.
+    pub(crate) fn arrange(&mut self, role: Role, session: &mut Session, now: Instant) -> bool {
+        let Some(scene) = session.scene().filter(|it| !it.condition.in_fight) else { return true };
+        let wanted = role.bar(scene);
+        let is_arranged =
+            wanted.iter().zip(scene.bar()).all(|(id, it)| it.is_some_and(|it| it.id == *id));
+        if !is_arranged && self.asked.is_none_or(|at| now - at >= ASK_AGAIN) {
+            self.asked = Some(now);
+            for (slot, skill) in wanted.into_iter().enumerate() {
+                session.ask(Ask::SetBar { slot, skill });
+            }
+        }
+        is_arranged
     }
 }
 

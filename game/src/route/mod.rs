@@ -90,7 +90,7 @@ impl Route {
         self.waypoints.len() <= 1
     }
 
-    pub(crate) fn length_from(&self, position: Vec2) -> f32 {
+    pub fn length_from(&self, position: Vec2) -> f32 {
         let starts = std::iter::once(&position).chain(&self.waypoints);
         starts.zip(&self.waypoints).map(|(from, to)| from.distance(*to)).sum()
     }

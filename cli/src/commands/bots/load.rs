@@ -12,6 +12,7 @@ use crate::values::time;
 
 /// Long enough for one kill.
 const DEFAULT_RAID_HOLD: Duration = Duration::from_secs(5 * 60);
+const DEFAULT_DUNGEON_HOLD: Duration = Duration::from_secs(30 * 60);
 const DEFAULT_HOLD: Duration = Duration::from_secs(30);
 const DEFAULT_JOINING: u32 = 100;
 const CHURN: std::ops::RangeInclusive<f64> = 0.01..=1000.0;
@@ -26,7 +27,7 @@ pub(super) struct Load {
     #[arg(long, env = "WAYSTONE_COUNT", value_name = "N")]
     #[arg(value_parser = value_parser!(u32).range(1..=i64::from(MAX_BOTS)))]
     count: Option<u32>,
-    /// How long to hold them all in play, after the ramp: 90s, 2m [default: 30s, or for a raid 5m]
+    /// How long to hold them all in play, after the ramp: 90s, 2m [default: 30s; raid 5m; dungeon 30m]
     #[arg(long, env = "WAYSTONE_DURATION", value_name = "TIME", value_parser = time)]
     duration: Option<Duration>,
     /// How long to take over starting them [default: 0s]
@@ -54,10 +55,10 @@ pub(super) struct Load {
     /// Send every bot to this zone, by its id in `admin zones`
     #[arg(long, env = "WAYSTONE_ZONE", value_name = "ID")]
     zone: Option<String>,
-    /// mixed, wander, crowd, gates, fight, items, everything, raid, quest or market [default: mixed]
+    /// mixed, wander, crowd, gates, fight, items, everything, raid, dungeon, quest or market [default: mixed]
     #[arg(long, env = "WAYSTONE_BEHAVIOUR", alias = "behavior")]
     behaviour: Option<Behaviour>,
-    /// Play in parties of this many, which cross gates together [default: 1, or for a raid 5]
+    /// Play in parties of this many, which cross gates together [default: 1; raid 5; dungeon 3]
     #[arg(long, env = "WAYSTONE_PARTY", value_name = "N")]
     #[arg(value_parser = value_parser!(u32).range(1..=MAX_PARTY as i64))]
     party: Option<u32>,
@@ -142,8 +143,11 @@ impl Load {
     fn course(&self) -> Result<Course, String> {
         let has_times = self.duration.or(self.ramp).or(self.warm_up).is_some();
         let (ramp, warm) = (self.ramp.unwrap_or_default(), self.warm_up.unwrap_or_default());
-        let is_raid = self.behaviour == Some(Behaviour::Raid) && !self.search;
-        let usual = if is_raid { DEFAULT_RAID_HOLD } else { DEFAULT_HOLD };
+        let usual = match self.behaviour.filter(|_| !self.search) {
+            Some(Behaviour::Raid) => DEFAULT_RAID_HOLD,
+            Some(Behaviour::Dungeon) => DEFAULT_DUNGEON_HOLD,
+            _ => DEFAULT_HOLD,
+        };
         let (hold, step) = (self.duration.unwrap_or(usual), self.search_step);
         match (self.count, &self.stage[..]) {
             _ if step.is_some() && !self.search => Err("--search-step needs --search".to_owned()),

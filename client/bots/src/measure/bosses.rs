@@ -4,7 +4,7 @@
 use std::{collections::BTreeSet, ops::AddAssign};
 
 use serde::{Deserialize, Serialize};
-use waystone_proto::{UnitId, ZoneId, limits::TICK};
+use waystone_proto::{UnitId, limits::TICK};
 use waystone_tactics::Milestone;
 
 use super::Samples;
@@ -22,9 +22,10 @@ struct Entry {
 }
 
 impl BossLog {
-    pub(crate) fn note(&mut self, zone: &ZoneId, unit: UnitId, tick: u32, milestone: Milestone) {
+    /// In a dungeon, `zone` must also tell the copies apart.
+    pub(crate) fn note(&mut self, zone: String, unit: UnitId, tick: u32, milestone: Milestone) {
         let is_killed = (milestone != Milestone::Engaged).then_some(milestone == Milestone::Killed);
-        self.0.insert(Entry { zone: zone.to_string(), unit: unit.0, tick, is_killed });
+        self.0.insert(Entry { zone, unit: unit.0, tick, is_killed });
     }
 
     /// The kills, the resets, and how long each kill took whose fight began in this log.
@@ -66,7 +67,7 @@ mod tests {
         for (zone, delay) in [("a", 0), ("a", 3), ("b", 0)] {
             let mut shard = BossLog::default();
             for (tick, milestone) in fights {
-                shard.note(&zone.into(), UnitId(7), tick + delay, milestone);
+                shard.note(zone.into(), UnitId(7), tick + delay, milestone);
             }
             all += &shard;
         }

@@ -89,11 +89,13 @@ impl Arena {
                 land.clone(),
             )
         };
+        let mut database = Database::default();
+        lands.iter().filter(|it| it.is_dungeon()).for_each(|it| database.add_dungeon(it.name()));
         Self {
             clients: Vec::new(),
             zones: lands.iter().map(zone).collect(),
             links: Vec::new(),
-            database: Database::default(),
+            database,
             began: now,
             now,
             agenda: [((now, 0), Due::ZoneTick)].into(),

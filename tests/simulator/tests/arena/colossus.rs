@@ -126,8 +126,8 @@ impl Group {
     fn belongings(&self, content: &Content) -> Belongings {
         let Belongings { mut bag, mut sheet } = Belongings::default();
         sheet.set(sheet::LEAST_LEVEL, LEVEL.into());
-        let learnt =
-            skills_at_level(content).filter(|id| (self.learns)(content.skills.get(*id).unwrap()));
+        let learnt = skills_at_level(content, LEVEL)
+            .filter(|id| (self.learns)(content.skills.get(*id).unwrap()));
         learnt.for_each(|skill| sheet.set(&sheet::skill(skill), 1));
         for (slot, id) in Slot::all().into_iter().zip(1..).skip(1).filter(|_| self.has_gear) {
             let fits = content.items.all().filter(|(item, it)| {

@@ -4,6 +4,7 @@
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 mod arena;
+mod barrow;
 mod campaign;
 mod colossus;
 mod warnings;
