@@ -52,7 +52,11 @@ impl Measured {
 
 /// With real stores, and commits that wait for the disk.
 pub(crate) fn cluster(layers: &str) -> Cluster {
-    let mut local = waystone(&["local", "--port", "0", "--no-standby", "--layers", layers]);
+    cluster_with(&["--no-standby", "--layers", &format!("Barrow=0,{layers}")])
+}
+
+pub(crate) fn cluster_with(flags: &[&str]) -> Cluster {
+    let mut local = waystone(&[&["local", "--port", "0"], flags].concat());
     local.env("WAYSTONE_CAPACITY", "20000");
     Cluster::start_as(Stack::durable().expect("the stores are not installed"), local)
 }

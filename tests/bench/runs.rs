@@ -206,7 +206,7 @@ pub(crate) fn raid(table: &mut Table) {
 
 pub(crate) fn dungeon(table: &mut Table) {
     let flags = "--count 300 --behaviour dungeon --land Barrow --ramp 10s --warm-up 30s";
-    let run = load::run(&mut load::cluster("Meadows=1,Ashlands=0,Barrow=1"), flags, hold());
+    let run = load::run(&mut load::cluster_with(&["--layers", "Ashlands=0"]), flags, hold());
     let (words, is_playable) = pace(&run);
     let has_fought = run.get("fights.blows") > 0.0;
     table.target(

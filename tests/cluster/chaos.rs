@@ -96,7 +96,12 @@ fn every_item_and_every_bot_comes_through() {
         (setting("CHAOS_FAULTS", 14), setting("CHAOS_BOTS", 40), setting("CHAOS_SEED", 1));
     let mut cluster = Cluster::start(
         stack,
-        &["--layers", "Meadows=2,Ashlands=2", "--content", content.path().to_str().unwrap()],
+        &[
+            "--layers",
+            "Meadows=2,Ashlands=2,Barrow=0",
+            "--content",
+            content.path().to_str().unwrap(),
+        ],
     );
     let mut before = cluster.operate("audit");
     let merchants = Merchants::start(&cluster, count / 2);

@@ -96,7 +96,7 @@ fn when_consul_answers_too_late_or_restarts_empty_gates_work_and_the_listing_rec
     cluster.servers().2.stop();
     cluster.servers().2.resume();
     alice.ok("gate Ashlands");
-    until("the zones are listed again", || cluster.zones().len() == 2);
+    until("the zones are listed again", || cluster.zones().len() == 3);
     assert!(!alice.has_heard("reconnecting"));
 }
 

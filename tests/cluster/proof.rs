@@ -35,7 +35,7 @@ fn until_all_play(cluster: &Cluster) {
 fn replacing_every_zone_disconnects_nobody_and_loses_nothing() {
     let _machine = take_the_machine();
     let Some(stack) = Stack::durable() else { return };
-    let cluster = Cluster::start(stack, &["--layers", "Meadows=2,Ashlands=2"]);
+    let cluster = Cluster::start(stack, &["--layers", "Meadows=2,Ashlands=2,Barrow=0"]);
     let load = load(&cluster, "--behaviour mixed");
     let first = eventually("every zone has players", || {
         Some(cluster.zones()).filter(|zones| zones.iter().all(|zone| zone["players"] != 0))

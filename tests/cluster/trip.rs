@@ -150,7 +150,7 @@ fn play_goes_on_through_a_restart_of_every_store() {
     postgres.resume();
     redis.resume();
     consul.resume();
-    until("the zones are listed again", || cluster.zones().len() == 2);
+    until("the zones are listed again", || cluster.zones().len() == 3);
     cluster.local.wait_for_log("can reach the database again");
     until("the gate opens", || {
         alice.send("gate Meadows");
