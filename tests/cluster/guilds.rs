@@ -2,7 +2,10 @@
 
 use serde_json::json;
 use waystone_net::services::gateway_service_client::GatewayServiceClient;
-use waystone_proto::v1::{IgnoreRequest, LogInRequest};
+use waystone_proto::{
+    PROTOCOL,
+    v1::{Denial, IgnoreRequest, LogInRequest},
+};
 
 use crate::{
     parties::{each, recruit},
@@ -105,7 +108,7 @@ fn friends_must_both_agree_and_the_server_stops_all_that_comes_from_one_who_is_i
     block_on(async {
         let mut gateway = GatewayServiceClient::new(cluster.channel());
         let login =
-            LogInRequest { name: "Bob".into(), password: PASSWORD.into(), ..Default::default() };
+            LogInRequest { name: "Bob".into(), password: PASSWORD.into(), protocol: PROTOCOL };
         let session = gateway.log_in(login).await.unwrap().into_inner().session;
         gateway.ignore(IgnoreRequest { session, name: "Pest".into(), lift: false }).await.unwrap();
     });
@@ -122,7 +125,7 @@ fn friends_must_both_agree_and_the_server_stops_all_that_comes_from_one_who_is_i
     ] {
         until("it is not too soon", || {
             pest.send(command);
-            pest.answer()["error"] != waystone_proto::v1::Denial::TooFast.to_string()
+            pest.answer()["error"] != Denial::TooFast.to_string()
         });
     }
     alice.ok("shout one");

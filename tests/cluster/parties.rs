@@ -85,8 +85,8 @@ fn parties_that_cross_gates_among_three_layers_with_one_nearly_full_are_never_sp
     let _machine = take_the_machine();
     let Some(stack) = Stack::real() else { return };
     let cluster = Cluster::start(stack, &["--layers", "Meadows=3", "--layers", "Ashlands=2"]);
-    // It is the emptiest whenever it has nobody, and one party is too many for it.
-    let (_small, small) = cluster.add_zone("Ember", "Ashlands", &["--capacity", "2"]);
+    // Parties pick it whenever it is the emptiest, and it has a seat for only one member.
+    let (_small, small) = cluster.add_zone("Ember", "Ashlands", &["--capacity", "1"]);
     let (seconds, count) = (setting("PARTY_SECONDS", 20), setting("PARTY_BOTS", 30));
     let (ran, report) = bots(
         &cluster,

@@ -8,6 +8,7 @@ mod playing;
 mod quests;
 mod sound;
 mod title;
+mod together;
 
 use std::ops::Range;
 

@@ -98,7 +98,7 @@ impl View {
             && match key {
                 ArrowUp | ArrowDown | ArrowLeft | ArrowRight => !settings.keys.is_bound(key),
                 Enter | NumpadEnter | Tab => has_focus,
-                Space => self.dialog.is_open(),
+                Space if self.dialog.is_open() => true,
                 _ => interface.text_edit_focused(),
             }
     }

@@ -23,7 +23,6 @@ use crate::{
 const FOE_RED: Vec3 = Vec3::new(1.0, 0.1, 0.05);
 const FRIEND_BLUE: Vec3 = Vec3::new(0.25, 0.7, 1.0);
 const GOLD: Vec3 = Vec3::new(1.0, 0.72, 0.2);
-const DUEL_ORANGE: Vec3 = Vec3::new(1.0, 0.3, 0.05);
 const CROWD_WITHIN_M: f32 = 25.0;
 const WIDENS_IN_S: f32 = 1.5;
 /// A boss leaves loot for each of a crowd.
@@ -105,7 +104,7 @@ impl View {
         // Sprites beyond the frame's limit are dropped, so what the player must see comes first.
         stage.areas(scene.areas(now), spot, is_crowded);
         if let Some(duel) = scene.duel.as_ref().filter(|duel| duel.is_under_way()) {
-            stage.boundary(duel.ring, duel.radius, DUEL_ORANGE);
+            stage.duel_ring(duel.ring, duel.radius);
         }
         let (actors, floaters) = (&mut self.actors, &mut self.floaters);
         let reddened =

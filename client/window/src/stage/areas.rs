@@ -15,6 +15,7 @@ use crate::{
 /// Whatever the skill's colour, so that a player need learn only one.
 const DANGER: Vec3 = Vec3::new(1.0, 0.09, 0.02);
 const SAFETY: Vec3 = Vec3::new(0.72, 0.92, 1.0);
+const DUEL: Vec3 = Vec3::new(1.0, 0.16, 0.02);
 const FADE_S: f32 = 0.25;
 /// A crowd's own patches would hide the ground that it must watch.
 const MAX_FRIENDLY: usize = 4;
@@ -85,8 +86,10 @@ impl Stage<'_> {
         self.mark(Mark::new(Pattern::Boundary, Vec2::ZERO, self.land.safe_radius(), SAFETY));
     }
 
-    pub(crate) fn boundary(&mut self, middle: Vec2, radius_m: f32, colour: Vec3) {
-        self.mark(Mark::new(Pattern::Boundary, middle, radius_m, colour));
+    /// A solid line, and a dashed one outside it.
+    pub(crate) fn duel_ring(&mut self, middle: Vec2, radius_m: f32) {
+        self.mark(Mark::new(Pattern::Ring, middle, radius_m - 0.3, DUEL));
+        self.mark(Mark::new(Pattern::Boundary, middle, radius_m, Vec3::ONE));
     }
 
     pub(crate) fn ring(&mut self, spot: Vec2, radius_m: f32, colour: Vec3) {

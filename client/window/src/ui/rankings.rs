@@ -11,7 +11,8 @@ use super::{
     widgets::caption,
 };
 
-const WIDTH: f32 = 540.0;
+const WIDTH: f32 = 580.0;
+const GUILD_CHARS: usize = 14;
 
 #[derive(Default)]
 pub(crate) struct Rankings {
@@ -54,7 +55,7 @@ fn table(ui: &mut Ui, standings: &[Standing], scene: &Scene) {
                 (name, PARCHMENT)
             };
             let numbers = [level.into(), *experience, *bosses].map(|number| number.to_string());
-            for cell in [format!("{rank}."), name, guild.clone()].into_iter().chain(numbers) {
+            for cell in [format!("{rank}."), name, shortened(guild)].into_iter().chain(numbers) {
                 let label = egui::Label::new(RichText::new(cell).color(colour));
                 let cell = ui.add(label.sense(egui::Sense::focusable_noninteractive()));
                 focus::keep_in_view(&cell);
@@ -62,4 +63,12 @@ fn table(ui: &mut Ui, standings: &[Standing], scene: &Scene) {
             ui.end_row();
         }
     });
+}
+
+/// The longest names of a player and of a guild do not fit side by side.
+fn shortened(guild: &str) -> String {
+    match guild.char_indices().nth(GUILD_CHARS) {
+        Some((end, _)) => format!("{}…", &guild[..end]),
+        None => guild.to_owned(),
+    }
 }

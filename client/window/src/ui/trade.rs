@@ -69,7 +69,9 @@ pub(crate) fn invitation(
                 let mut button = |label: &str| ui.button(RichText::new(label).small()).clicked();
                 cx.asks
                     .extend(button(&format!("Trade ({key})")).then(|| Ask::Trade(name.to_owned())));
-                intents.extend(button("Invite, duel…").then(|| Intent::OpenMenu(name.to_owned())));
+                let more =
+                    if scene.groups.is_in_party(name) { "More…" } else { "Invite, duel…" };
+                intents.extend(button(more).then(|| Intent::OpenMenu(name.to_owned())));
             });
             return;
         };

@@ -39,7 +39,7 @@ impl PlayerMenu {
     ) -> bool {
         let mut is_done = false;
         let area = Area::new(Id::unique(("player", &self.name))).order(Order::Foreground);
-        let shown = area.fixed_pos(self.at).show(cx.interface, |ui| {
+        let shown = area.fixed_pos(self.at).fade_in(false).show(cx.interface, |ui| {
             theme::panel().inner_margin(8).show(ui, |ui| {
                 ui.set_width(WIDTH);
                 ui.spacing_mut().item_spacing.y = 2.0;
@@ -125,6 +125,7 @@ fn choices(scene: &Scene, name: &str, is_ignored: bool) -> Vec<(&'static str, Ch
             "Remove from guild",
             grave(Ask::Group(Guild, Kick(them()))),
         ),
+        (is_companion, "Leave the party", grave(Ask::Group(Party, Leave))),
         (is_friend, "Remove friend", grave(Ask::Unfriend(them()))),
         (true, if is_ignored { "Stop ignoring" } else { "Ignore" }, ignore),
     ];

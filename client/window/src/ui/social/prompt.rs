@@ -86,7 +86,10 @@ impl Prompts {
                 if invitation.is_some() {
                     help(
                         ui,
-                        format!("Esc keeps it for later, under {}.", cx.key_for(Action::Social)),
+                        format!(
+                            "Esc keeps it for the social screen ({}).",
+                            cx.key_for(Action::Social)
+                        ),
                     );
                 }
             });
