@@ -3,6 +3,7 @@
 //!
 //! Lengths are metres. Height is y; on the ground a [`Vec2`] is (x, z), and north is -z.
 
+pub mod appearance;
 mod body;
 pub mod chat;
 pub mod content;
@@ -20,8 +21,10 @@ mod route;
 pub mod sales;
 pub mod sheet;
 mod swing;
+mod time_of_day;
 pub mod transaction;
 
+pub use appearance::Appearance;
 pub use body::{Body, heading, yaw_towards};
 pub use content::Content;
 pub use directions::{Directions, Spot};
@@ -33,6 +36,7 @@ pub use land::Land;
 pub use outfit::Outfit;
 pub use realm::{Area, Flight, Happening, Prize, Realm, Reward, Unit};
 pub use route::{Progress, Route};
+pub use time_of_day::TimeOfDay;
 
 /// The length of a tick, in seconds.
 const TICK_S: f32 = 1.0 / waystone_proto::limits::TICKS_PER_SECOND as f32;

@@ -10,6 +10,8 @@ pub const GOLD_MADE: &str = "gold.made";
 pub const GOLD_SPENT: &str = "gold.spent";
 /// An operator's gift. A zone raises the character's experience to this level's.
 pub const LEAST_LEVEL: &str = "least_level";
+/// A packed [`crate::Appearance`], once one has been chosen.
+pub const LOOKS: &str = "looks";
 
 /// Each entry that starts so is the Unix time at which a node can be gathered at again.
 pub(crate) const NODE: &str = "node.";

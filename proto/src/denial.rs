@@ -63,6 +63,8 @@ impl fmt::Display for Denial {
             Self::NeedsRanged => "that needs a ranged weapon",
             Self::NeedsOffHand => "that needs something in your off hand",
             Self::Stunned => "you are stunned",
+            Self::NoSuchLooks => "those looks are not among the choices",
+            Self::LooksChosen => "you have chosen your looks already",
             Self::HadToday => "you have had that reward today",
             Self::NoSuchQuest => "there is no such quest",
             Self::NotOffered => "that quest is not on offer to you",

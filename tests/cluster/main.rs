@@ -30,6 +30,7 @@ mod litter;
 mod load_accounts;
 mod load_faults;
 mod load_runs;
+mod looks;
 mod market;
 mod membership;
 mod mixed_content;

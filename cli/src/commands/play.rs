@@ -2,6 +2,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use tokio_util::sync::CancellationToken;
+use waystone_game::TimeOfDay;
 use waystone_native::GatewayAddress;
 
 use crate::{
@@ -27,6 +28,9 @@ pub(crate) struct Window {
     /// The player's settings [default: settings.toml in the user's configuration folder]
     #[arg(long, env = "WAYSTONE_SETTINGS", value_name = "FILE")]
     settings: Option<PathBuf>,
+    /// Hold your own sky at this time of day, as in 12 or 18:30 [default: the world's clock]
+    #[arg(long, env = "WAYSTONE_HOUR")]
+    hour: Option<TimeOfDay>,
     #[command(flatten)]
     pub(super) art: Art,
 }
@@ -82,7 +86,14 @@ impl Window {
     ) -> Result<(), waystone_window::WindowError> {
         let (assets, settings) = (self.art.assets.clone(), self.settings.clone());
         waystone_window::run(
-            waystone_window::Options { gateway, local, authority, assets, settings },
+            waystone_window::Options {
+                gateway,
+                local,
+                authority,
+                assets,
+                settings,
+                hour: self.hour,
+            },
             stop,
         )
     }

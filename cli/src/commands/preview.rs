@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, value_parser};
+use waystone_game::TimeOfDay;
 
 use super::play::Art;
 use crate::failure::Failure;
@@ -47,6 +48,9 @@ pub(crate) struct Arguments {
     /// Dusk, Night, Mist or Ash, in place of the land's own
     #[arg(long, env = "WAYSTONE_ATMOSPHERE", value_name = "PRESET")]
     atmosphere: Option<String>,
+    /// The time of day, as in 21 or 18:30. At 12 a land has the look that its content gives it
+    #[arg(long, env = "WAYSTONE_HOUR", default_value = "12")]
+    hour: TimeOfDay,
     /// Put this many more figures in view [default: 0, or 500 for --benchmark]
     #[arg(long, env = "WAYSTONE_CROWD", value_name = "N", value_parser = value_parser!(u32).range(0..=MAX_CROWD))]
     crowd: Option<u32>,
@@ -99,6 +103,8 @@ mod drawing {
                 .map_err(|cause| usage(format!("--quality: {cause}")))?,
             assets: arguments.art.assets.clone(),
             boss_fight: arguments.boss,
+            hour: arguments.hour,
+            preset,
         };
         let from = viewpoint(arguments, &land)?;
         let mut preview = Preview::open(land, &options)?;
@@ -106,27 +112,41 @@ mod drawing {
             benchmark(&mut preview, from, arguments.crowd.unwrap_or(500), frames)?;
         }
         let Some(out) = &arguments.out else { return Ok(()) };
-        let picture = preview.photograph(from, preset, arguments.crowd.unwrap_or(0))?;
+        let picture = preview.photograph(from, arguments.crowd.unwrap_or(0))?;
         save_picture(picture, out)
             .map_err(|cause| Failure::Failed(format!("cannot write {}: {cause}", out.display())))
     }
 
     fn viewpoint(arguments: &Arguments, land: &Land) -> Result<Viewpoint, Failure> {
         const STANDING_OFF_M: f32 = 8.0;
-        let boss = lair(land).map(|lair| lair.home).filter(|_| arguments.boss);
+        let near = arguments.at.map_or(Vec2::ZERO, Vec2::from);
+        let boss = lair(land, near).map(|lair| lair.home).filter(|_| arguments.boss);
         if arguments.boss && boss.is_none() {
             return Err(usage(format!("--boss: the land {} has no boss", land.name())));
         }
         let landmark =
             arguments.landmark.as_deref().map(|name| landmark(land, name)).transpose()?;
-        let before_the_boss = boss.map(|at| at.move_towards(Vec2::ZERO, STANDING_OFF_M));
+        let before_the_boss = boss.map(|at| {
+            let spot = at.move_towards(Vec2::ZERO, STANDING_OFF_M);
+            let wall = land.sight_ends(at, spot + (spot - at).normalize_or_zero());
+            if land.is_dungeon() { at.lerp(wall, 0.7) } else { spot }
+        });
         let before_the_landmark =
             landmark.map(|it| it.at + it.facing().rotate(Vec2::from_angle(0.4)) * STANDING_OFF_M);
         let usual = before_the_boss.or(before_the_landmark).unwrap_or_default();
         let spot = arguments.at.map_or(usual, Vec2::from);
-        let gate = land.plan.gates.first().map(|gate| gate.at);
+        // In a dungeon, the way on is more to see than the way out.
+        let gate = land.plan.gates.first().map(|it| if land.is_dungeon() { -it.at } else { it.at });
         let sight = boss.or(landmark.map(|it| it.at)).or(gate);
         let ahead = sight.map_or(Vec2::NEG_Y, |at| at - spot);
+        if land.is_dungeon() && !land.is_walkable(spot) {
+            return Err(usage(format!(
+                "--at: {}, {} is in a wall of {}",
+                spot.x,
+                spot.y,
+                land.name()
+            )));
+        }
         let bearing = arguments.bearing.map(|degrees| PI - f32::from(degrees).to_radians());
         Ok(Viewpoint {
             spot,

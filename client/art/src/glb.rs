@@ -15,6 +15,18 @@ const UNSIGNED_BYTE: u32 = 5121;
 const SHORT: u32 = 5122;
 const UNSIGNED_SHORT: u32 = 5123;
 const FLOAT: u32 = 5126;
+/// One for each [`Dye`].
+const MATERIALS: [&str; 9] = [
+    "plain",
+    "tint",
+    "leaves",
+    "grass",
+    "rock",
+    "player_skin",
+    "player_hair",
+    "player_tunic",
+    "player_cloak",
+];
 
 pub(crate) fn prop(mesh: &Mesh) -> Vec<u8> {
     let mut file = File::default();
@@ -91,7 +103,7 @@ impl File {
         }
         let materials = by_material.keys().map(|&(dye, glows)| {
             json!({
-                "name": (["plain", "tint", "leaves", "grass", "rock"][dye as usize]),
+                "name": MATERIALS[dye as usize],
                 "pbrMetallicRoughness": { "metallicFactor": 0 },
                 "emissiveFactor": ([u8::from(glows); 3]),
             })

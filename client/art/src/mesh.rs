@@ -13,6 +13,11 @@ pub(crate) enum Dye {
     Leaves,
     Grass,
     Rock,
+    /// A player's own colours.
+    Skin,
+    Hair,
+    Tunic,
+    Cloak,
 }
 
 #[derive(Clone, Copy)]

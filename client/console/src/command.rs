@@ -19,6 +19,8 @@ pub(crate) const HELP: &[(&str, &str)] = &[
     ("logout", "save and leave"),
     ("status", "where and how you are"),
     ("look", "who and what is near"),
+    ("looks [NAME]", "what you look like and could choose, or what a player in sight does"),
+    ("looks choose [FEATURE CHOICE]...", "settle your looks, once; the rest stay as offered"),
     ("goto X Z", "run there; north is -z"),
     ("gate LAND", "run through the gate to that land"),
     ("attack SECONDS", "hold attack: each swing turns to the nearest monster in reach"),
@@ -121,6 +123,8 @@ pub(crate) enum Command {
     Logout,
     Status,
     Look,
+    Looks(Option<String>),
+    ChooseLooks(crate::looks::Changes),
     Goto(Vec2),
     Gate(String),
     Attack(Duration),
@@ -185,6 +189,8 @@ impl Command {
             ("logout", []) => Self::Logout,
             ("status", []) => Self::Status,
             ("look", []) => Self::Look,
+            ("looks", ["choose", changes @ ..]) => Self::ChooseLooks(crate::looks::parse(changes)?),
+            ("looks", name @ ([] | [_])) => Self::Looks(name.first().map(|&name| name.into())),
             ("goto", [x, z]) => Self::Goto(spot(x, z)?),
             ("gate", land @ [_, ..]) => Self::Gate(land.join(" ")),
             ("attack", [time]) => Self::Attack(seconds(time)?),
@@ -308,6 +314,9 @@ fn usage(verb: &str) -> String {
     match HELP.iter().find(|(usage, _)| usage.split(' ').next() == Some(verb)) {
         Some((usage, _)) if usage.contains("PASSWORD") => {
             format!("usage: {usage} (put a password that has spaces in double quotes)")
+        }
+        Some((usage, _)) if verb == "looks" => {
+            format!("usage: {usage}, or looks choose [FEATURE CHOICE]...")
         }
         Some((usage, _)) => format!("usage: {usage}"),
         None => format!("there is no command {verb:?}; try `help`"),

@@ -7,6 +7,7 @@ mod fighting;
 mod groups;
 mod inventory;
 mod login;
+mod looks;
 mod map;
 mod moving;
 mod output;
@@ -83,6 +84,9 @@ impl Console {
             Command::Logout => self.logout().await,
             Command::Status => self.view(views::status),
             Command::Look => self.look().await,
+            Command::Looks(None) => self.view(looks::own),
+            Command::Looks(Some(name)) => self.view(|scene| looks::of(scene, &name))?,
+            Command::ChooseLooks(changes) => self.choose_looks(changes).await,
             Command::Goto(to) => self.goto(to).await,
             Command::Gate(land) => self.gate(&land).await,
             Command::Attack(time) => self.attack(time).await,

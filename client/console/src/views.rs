@@ -63,6 +63,8 @@ pub(crate) fn status(scene: &Scene) -> Report {
         spot(body.position),
         compass(body.yaw),
     );
+    let time = scene.time_of_day(Instant::now());
+    text += &format!(" It is {}, {time}.", time.period());
     text.extend(in_fight.then_some(" You are in a fight."));
     text.extend(effects.iter().map(|effect| format!(" You are {effect}.")));
     text.extend(
@@ -88,6 +90,8 @@ pub(crate) fn status(scene: &Scene) -> Report {
         "armour": armour,
         "in_fight": in_fight,
         "dodge_in": rounded(scene.dodge_in().as_secs_f32()),
+        "hour": rounded(time.hours()),
+        "time_of_day": time.period(),
     });
     Report::new(text, fields)
 }

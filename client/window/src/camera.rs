@@ -6,15 +6,15 @@ use glam::{
     Mat4, Vec2, Vec3, Vec3Swizzles, Vec4,
     camera::rh::{proj::directx::perspective, view::look_at_mat4},
 };
-use waystone_game::{Land, land::STONE_HEIGHT_M};
+use waystone_game::{Land, content::Tile, land::STONE_HEIGHT_M};
 
 pub(crate) const DISTANCES_M: RangeInclusive<f32> = 2.5..=26.0;
 pub(crate) const USUAL_DISTANCE_M: f32 = 7.0;
-const FIELD_OF_VIEW: f32 = 0.88;
+pub(crate) const FIELD_OF_VIEW: f32 = 0.88;
 const NEAR_M: f32 = 0.25;
 /// Past the furthest fog that a look may have.
 const FAR_M: f32 = 520.0;
-const FOCUS_HEIGHT_M: f32 = 1.75;
+pub(crate) const FOCUS_HEIGHT_M: f32 = 1.75;
 const CLEARANCE_M: f32 = 0.55;
 const RADIANS_A_PIXEL: f32 = 0.005;
 
@@ -100,7 +100,7 @@ impl Camera {
         (clip.w > NEAR_M).then(|| Vec2::new(clip.x, -clip.y) / clip.w * 0.5 + 0.5)
     }
 
-    /// The ground, sea or gate that shows at a point, which is given as [`Self::project`] gives it.
+    /// The ground, sea, wall or gate that shows at a point, which is given as [`Self::project`] gives it.
     pub(crate) fn pick(&self, land: &Land, shown: Vec2) -> Option<Vec2> {
         const STEP_M: f32 = 0.2;
         const STEPS: u16 = 600;
@@ -113,7 +113,10 @@ impl Camera {
             // After an arrival, the camera looks through the gate that is behind the player.
             let is_ahead = |at: &Vec2| (*at - self.focus.xz()).dot(self.forward().xz()) > 0.0;
             let gate = land.gate_within(point.xz(), GATE_M).map(|gate| gate.at).filter(is_ahead);
-            gate.filter(|_| height < STONE_HEIGHT_M).or((height <= 0.0).then_some(point.xz()))
+            let floor = land.plan.dungeon.as_ref().map(|dungeon| &dungeon.floor);
+            let is_in_a_wall = floor.is_some_and(|floor| floor.tile(point.xz()) == Tile::Rock);
+            let has_landed = height <= 0.0 || is_in_a_wall;
+            gate.filter(|_| height < STONE_HEIGHT_M).or(has_landed.then_some(point.xz()))
         })
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use waystone_game::TimeOfDay;
 use winit::event::WindowEvent;
 
 use crate::{
@@ -10,9 +11,8 @@ use crate::{
     graphics::Graphics,
     play::Play,
     render::Picture,
-    scenery::Climate,
     settings::{Settings, SettingsFile},
-    sound::Sound,
+    sound::{Sound, Surroundings},
     stage::Time,
     title::Title,
     ui::{FrameContext, Overlay, SettingsWindow},
@@ -33,6 +33,7 @@ pub(crate) struct Client {
     sound: Sound,
     title: Title,
     play: Option<Play>,
+    hour: Option<TimeOfDay>,
 }
 
 impl Client {
@@ -51,6 +52,7 @@ impl Client {
             settings_window: SettingsWindow::default(),
             has_quit: false,
             play: None,
+            hour: options.hour,
             settings,
             file,
         }
@@ -89,8 +91,9 @@ impl Client {
             None => {
                 let entry = self.title.show(&mut cx, &self.file.complaints);
                 let remembered = &cx.settings.remembered;
-                self.play =
-                    entry.map(|entry| Play::enter(entry, self.overlay.observer(), remembered));
+                self.play = entry.map(|entry| {
+                    Play::enter(entry, self.overlay.observer(), remembered, self.hour)
+                });
             }
             Some(Ok(shown)) => picture = shown,
             Some(Err(ending)) => {
@@ -113,8 +116,9 @@ impl Client {
             self.overlay.show(interface, &graphics.gpu);
         }
         cues.extend(crate::ui::clicks(interface));
-        if let Some(Picture { camera, scenery: Some(scenery), .. }) = &picture {
-            self.sound.play(&cues, camera, Climate::of(scenery.land()), &self.settings.volume);
+        if let Some(Picture { camera, look, scenery: Some(scenery), .. }) = &picture {
+            let surroundings = Surroundings::of(scenery.land(), look);
+            self.sound.play(&cues, camera, surroundings, &self.settings.volume);
         }
         self.file.save_when_settled(&self.settings);
         picture

@@ -20,6 +20,10 @@ pub(crate) fn linear(colour: Colour) -> Vec3 {
     linear_with_alpha(colour).truncate()
 }
 
+pub(crate) fn from_linear(light: Vec3) -> Colour {
+    Colour(for_interface(light).to_array())
+}
+
 pub(crate) fn linear_with_alpha(Colour([red, green, blue, alpha]): Colour) -> Vec4 {
     let rgb = Vec3::from([red, green, blue].map(egui::ecolor::linear_f32_from_gamma_u8));
     rgb.extend(f32::from(alpha) / 255.0)

@@ -4,10 +4,12 @@
 mod app;
 mod assets;
 mod atmosphere;
+mod boom;
 mod camera;
 mod client;
 mod colour;
 mod controls;
+mod daylight;
 mod display;
 mod easing;
 mod gpu;
@@ -32,6 +34,7 @@ use std::{
 };
 
 use tokio_util::sync::CancellationToken;
+use waystone_game::TimeOfDay;
 use waystone_native::GatewayAddress;
 use winit::event_loop::EventLoop;
 
@@ -70,6 +73,8 @@ pub struct Options {
     pub assets: Option<PathBuf>,
     /// The settings file, if not the usual one.
     pub settings: Option<PathBuf>,
+    /// Holds the sky at this hour, whatever the world's clock says.
+    pub hour: Option<TimeOfDay>,
 }
 
 /// Call on the main thread, with a Tokio runtime entered. Runs until the window is closed or `stop`

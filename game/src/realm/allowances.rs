@@ -63,7 +63,9 @@ impl Realm {
             let swing = &mut unit.body.restraints.swing_ms;
             *swing = swing.map(|_| weapon.hit_at_ms);
         }
-        unit.revision += u32::from(unit.outfit != outfit);
+        let looks = crate::Appearance::stored(sheet);
+        unit.revision += u32::from((unit.outfit, unit.looks) != (outfit, looks));
+        unit.looks = looks;
         (unit.outfit, unit.weapon, unit.resistance) = (outfit, weapon, outfit.resistance());
         unit.max_health = outfit.max_health(unit.level, content);
         unit.health = unit.health.min(unit.max_health);

@@ -43,6 +43,8 @@ pub struct Unit {
     pub experience: u64,
     pub weapon: Weapon,
     pub outfit: Outfit,
+    /// A packed [`crate::Appearance`], or 0.
+    pub(super) looks: u64,
     pub party: Option<GroupId>,
     /// Of its guild.
     pub(super) tag: String,
@@ -202,6 +204,7 @@ impl Unit {
             quests: Vec::new(),
             looked_from: None,
             outfit: Outfit::default(),
+            looks: 0,
             party: None,
             tag: String::new(),
             stride: Vec2::ZERO,

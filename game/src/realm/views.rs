@@ -36,6 +36,7 @@ impl Unit {
             full_health: Some(self.max_health).filter(|full| *full != max_health),
             weapon: self.weapon.item.0,
             level: self.level,
+            looks: self.looks,
             gear: self.outfit.worn().map(|item| item.0).collect(),
             target: self.preferred.map_or(0, |target| target.0),
             phase: if self.is_boss() { self.phase as u32 + 1 } else { 0 },

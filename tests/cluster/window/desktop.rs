@@ -29,7 +29,8 @@ pub(super) const PASSWORD_AGAIN: Spot = [240, 290];
 /// In its bottom margin.
 pub(super) const DIALOG: Spot = [640, 624];
 pub(super) const DIALOG_BUTTON: Spot = [750, 598];
-const CHOSEN: Colour = [110, 82, 36];
+pub(super) const CHOOSER_BUTTON: Spot = [815, 553];
+pub(super) const CHOSEN: Colour = [110, 82, 36];
 const FIRST_WORLD: Spot = [240, 386];
 
 pub(super) struct Desktop {
@@ -64,6 +65,8 @@ impl Desktop {
         let mut game = waystone(arguments);
         game.env("DISPLAY", &self.display).env("WINIT_X11_SCALE_FACTOR", "1");
         game.env("PULSE_SERVER", format!("unix:{}", self.file("pulse").display()));
+        // Or the sky would be the colour of whatever hour it is.
+        game.env("WAYSTONE_HOUR", "12");
         // Mesa complains if there is none.
         game.env("XDG_RUNTIME_DIR", self.folder.path());
         game.arg("--settings").arg(self.file("settings.toml"));
@@ -103,6 +106,13 @@ impl Desktop {
             self.xdotool("key e");
             (0..10).any(|_| self.shows(DIALOG, PANEL))
         });
+    }
+
+    /// As they are offered.
+    pub(super) fn accept_looks(&self) {
+        self.until_it_shows("the choice of looks", CHOOSER_BUTTON, GOLD);
+        self.xdotool("key Return");
+        self.until_it_hides("the choice of looks", CHOOSER_BUTTON, GOLD);
     }
 
     pub(super) fn screen(&self) -> RgbImage {

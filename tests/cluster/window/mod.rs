@@ -18,9 +18,10 @@ use crate::support::Cluster;
 
 type Colour = [u8; 3];
 
-/// With the tutorial accepted, so that its offer is not in the way when she logs in.
+/// With her looks chosen and the tutorial accepted, so that no offer is in the way when she logs in.
 fn register_alice(cluster: &Cluster) {
     let mut alice = cluster.player("Alice");
+    alice.ok("looks choose");
     alice.ok("accept First Steps");
     alice.ok("logout");
 }

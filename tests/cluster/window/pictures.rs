@@ -79,6 +79,49 @@ fn each_land_has_a_sky_and_a_ground_of_its_own_at_any_quality() {
 }
 
 #[test]
+fn night_is_dark_overhead_and_bright_enough_underfoot_and_the_same_each_time() {
+    if !can_draw() {
+        return;
+    }
+    let brightness = |colour: [u8; 3]| colour.into_iter().map(u32::from).sum::<u32>() / 3;
+    for land in ["Meadows", "Ashlands", "Mire"] {
+        // Away from the village and its lamps.
+        let at = |hour| {
+            picture(&format!("--land {land} --at=-60,0 --pitch 0 --quality low --hour {hour}"), &[])
+        };
+        let (noon, night) = (at("12"), at("20:30"));
+        let [sky, ground] = [0..30, 200..270]
+            .map(|rows| [&noon, &night].map(|it| brightness(mean(it, rows.clone()))));
+        assert!(sky[1] * 3 < sky[0] * 2, "{land}: {sky:?}");
+        assert!(ground[1] < ground[0] && ground[1] * 2 > ground[0], "{land}: {ground:?}");
+        assert!(land != "Mire" || night == at("20.5"));
+    }
+    let ran = preview("--land Mire --hour 25 --out none.png", &[]);
+    assert!(ran.status == 2 && ran.err.contains("from 0 to 24"), "{ran:?}");
+}
+
+#[test]
+fn the_barrow_is_dim_at_any_hour_and_shows_a_player_who_has_their_back_to_a_wall() {
+    if !can_draw() {
+        return;
+    }
+    let flags = "--land Barrow --quality low";
+    let hall = picture(flags, &[]);
+    assert!(hall == picture(&format!("{flags} --hour 0"), &[]));
+    let floor = mean(&hall, 200..270);
+    assert!(floor.iter().all(|channel| (25..130).contains(channel)), "{floor:?}");
+
+    // The player is whatever changes when their model is broken.
+    let art = TempDir::new().unwrap();
+    fs::create_dir(art.path().join("models")).unwrap();
+    fs::write(art.path().join("models/player.glb"), "not a model").unwrap();
+    let cornered = format!("{flags} --at 6.4,0 --bearing 270 --distance 20");
+    let stood_in_for = picture(&cornered, &[("--assets", art.path())]);
+    assert!(pixels_changed(&picture(&cornered, &[]), &stood_in_for) > 400);
+    preview("--land Barrow --at 30,0 --out none.png", &[]).failed(2, "is in a wall of Barrow");
+}
+
+#[test]
 fn draw_calls_do_not_grow_with_figures_or_trees() {
     if !can_draw() {
         return;

@@ -9,6 +9,7 @@ const OLD_GOLD: Colour = [218, 188, 124];
 
 const EMPTY_SLOT: Colour = [13, 12, 18];
 
+const SHORT_HAIR: Spot = [591, 284];
 const REGISTER: Spot = [320, 308];
 const EXPERIENCE: Spot = [120, 68];
 const GUIDE: Spot = [840, 380];
@@ -34,6 +35,7 @@ fn a_new_player_registers_talks_loots_chats_fights_crosses_and_logs_out() {
         desktop,
     };
     visit.register();
+    visit.choose_looks();
     visit.talk_to_the_guide();
     visit.drag_potions_from_the_chest();
     let mut bob = visit.cluster.player("Bob");
@@ -49,6 +51,7 @@ fn a_new_player_registers_talks_loots_chats_fights_crosses_and_logs_out() {
     assert!(
         console.objects("bag").iter().any(|thing| thing["name"] == "Potion" && thing["count"] == 3)
     );
+    assert_eq!(console.ok("looks")["looks"]["hair"], "crest");
     drop((console, bob));
 
     // The name is remembered, so the password is all that there is to type.
@@ -123,6 +126,15 @@ impl Visit {
         self.alice_in("Meadows");
         desktop.until_it_shows("full health", FULL_HEALTH, BLOOD);
         until("the sky is blue", || self.blueness_of_the_sky() > 30);
+    }
+
+    /// The third row is her hair, and the left arrow goes round from its first choice to its last.
+    fn choose_looks(&self) {
+        self.desktop.until_it_shows("the choice of looks", CHOOSER_BUTTON, GOLD);
+        self.desktop.click(SHORT_HAIR);
+        self.desktop.until_it_shows("her short hair", SHORT_HAIR, CHOSEN);
+        self.desktop.xdotool("key Left Left");
+        self.desktop.accept_looks();
     }
 
     /// From the middle, and again until it shows, as what is clicked has first to come into sight.

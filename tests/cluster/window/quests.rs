@@ -30,6 +30,7 @@ fn a_newcomer_accepts_the_tutorial_and_then_buys_sells_and_buys_back() {
     cluster.console().register("Alice");
     desktop.until_the_title_shows();
     desktop.enter(PASSWORD);
+    desktop.accept_looks();
 
     desktop.until_it_shows("the offer", DIALOG_BUTTON, GOLD);
     desktop.xdotool("key Return");

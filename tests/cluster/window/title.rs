@@ -41,7 +41,7 @@ fn a_friends_server_the_zoom_and_the_windows_size_outlast_a_restart() {
     let remembers = |words: &str| fs::read_to_string(&settings).unwrap().contains(words);
     let friends = Cluster::start(Stack::Embedded, &[]);
     let mut own = Cluster::start_as(Stack::Embedded, desktop.game(&["--port", "0"]));
-    [&friends, &own].iter().for_each(|cluster| cluster.console().register("Alice"));
+    [&friends, &own].iter().for_each(|cluster| super::register_alice(cluster));
     let log_in_to = |cluster: &Cluster| {
         desktop.until_the_title_shows();
         desktop.until_it_shows("the password's turn", PASSWORD_FIELD, GOLD);

@@ -35,7 +35,7 @@ fn dyed<const N: usize>(parts: [Mesh; N]) -> Mesh {
 fn cap() -> Mesh {
     let dome = lathe(8, &[(1.68, 0.235), (1.78, 0.22), (1.86, 0.14), (1.89, 0.0)]);
     let flap = block(0.03, 0.2, 0.17).rolled(0.08).at(0.205, 1.6, -0.03).paired();
-    let band = lathe(8, &[(1.67, 0.245), (1.72, 0.242)]).paint(DARK_LEATHER);
+    let band = lathe(8, &[(1.67, 0.245), (1.72, 0.242)]).dyed(Dye::Cloak);
     join([dyed([dome, flap]), band, pebble(0.03).at(0.0, 1.895, 0.0).paint(BRASS)]).on(Head)
 }
 
@@ -52,7 +52,7 @@ fn helm() -> Mesh {
     join([
         dyed([shell.two_sided(), nasal]),
         lathe(10, &[(1.67, 0.25), (1.71, 0.245)]).paint(BRASS),
-        tube(4, &plume).paint(0xc8433a),
+        tube(4, &plume).dyed(Dye::Cloak),
     ])
     .on(Head)
 }
@@ -75,8 +75,16 @@ fn coat(hem: f32, flare: f32) -> Mesh {
     join([torso().scaled(1.13, 1.0, 1.2), skirt(hem, flare).scaled(1.1, 1.0, 1.14)])
 }
 
-fn outer_belt() -> Mesh {
-    belt().scaled(1.14, 1.0, 1.2)
+/// A belt, a collar and a tabard, which keep the wearer's own colours in sight.
+fn livery() -> Mesh {
+    let collar = [[1.29, 0.2, 0.225, 0.0], [1.39, 0.19, 0.19, 0.0], [1.46, 0.125, 0.13, 0.0]];
+    let half = [[0.0, 0.95, 0.175], [0.0, 0.5, 0.31], [0.1, 0.58, 0.29], [0.085, 0.95, 0.17]];
+    let tabard = sheet(&half).bound(|at| (Hips, LeftUpLeg, ((0.95 - at.y) * 3.0).min(0.75)));
+    join([
+        belt().scaled(1.14, 1.0, 1.2),
+        loft(8, &collar).on(Spine).mottled(0.22).dyed(Dye::Cloak),
+        tabard.paired().dyed(Dye::Tunic),
+    ])
 }
 
 fn jerkin() -> Mesh {
@@ -84,7 +92,7 @@ fn jerkin() -> Mesh {
     join([
         dyed([coat(0.68, 0.06), pauldrons(0.13), arms(&[(1.12, 0.078), (1.32, 0.092)])]),
         join([1.08, 1.15, 1.22].map(stud)).on(Spine).paint(BRASS),
-        outer_belt(),
+        livery(),
     ])
 }
 
@@ -95,7 +103,7 @@ fn cuirass() -> Mesh {
     join([
         dyed([coat(0.7, 0.08), breast.on(Spine), pauldrons(0.17), bracers]),
         gem(0.05, 0.13).at(0.0, 1.23, 0.22).on(Spine).paint(BRASS),
-        outer_belt(),
+        livery(),
     ])
 }
 
@@ -105,7 +113,7 @@ fn robe() -> Mesh {
     join([
         dyed([coat(0.14, 0.14), sleeves, pauldrons(0.128)]),
         join([stole, arms(&[(0.84, 0.128), (0.88, 0.122)])]).paint(BRASS),
-        outer_belt(),
+        livery(),
     ])
 }
 
@@ -144,7 +152,11 @@ fn kite_shield() -> Mesh {
         loft(6, &ovals.map(|(y, wide)| [y * grown, wide * grown, deep, 0.0]))
     };
     let emblem = gem(0.1, 0.36).turned(FRAC_PI_2 / 2.0).scaled(1.0, 1.0, 0.4).at(0.0, 0.03, 0.045);
-    strapped(join([dyed([plate(1.0, 0.05)]), join([plate(1.12, 0.02), emblem]).paint(BRASS)]))
+    strapped(join([
+        dyed([plate(1.0, 0.05)]),
+        plate(1.12, 0.02).paint(BRASS),
+        emblem.dyed(Dye::Cloak),
+    ]))
 }
 
 fn lantern() -> Mesh {

@@ -2,6 +2,7 @@
 //! 1.8 m tall.
 
 mod armature;
+mod barrow;
 mod beasts;
 mod cinders;
 mod clips;
@@ -11,6 +12,7 @@ mod monsters;
 mod outlaws;
 mod parts;
 mod people;
+mod player;
 mod pose;
 mod rig;
 mod skeletons;
@@ -36,7 +38,8 @@ impl Figure {
 }
 
 pub(crate) fn all() -> impl Iterator<Item = (&'static str, Figure)> {
-    let gear = gear::all().map(|(name, mesh)| (name, Figure::person(mesh, Vec::new())));
+    let gear = gear::all().into_iter().chain(player::hair_and_beards());
+    let gear = gear.map(|(name, mesh)| (name, Figure::person(mesh, Vec::new())));
     let townsfolk = townsfolk::all()
         .map(|(name, mesh, bearing)| (name, Figure::person(mesh, vec![clips::idle(bearing)])));
     walkers().chain(townsfolk).chain(beasts::all()).chain(gear)
@@ -46,7 +49,7 @@ fn walkers() -> impl Iterator<Item = (&'static str, Figure)> {
     use {Attack::*, Bearing::*};
     let any: &[Attack] = &[Slash, Thrust, Shoot, Cast];
     [
-        ("player", people::player(), Upright, any),
+        ("player", player::body(), Upright, any),
         ("guide", people::guide(), AtEase, &[]),
         ("storyteller", people::storyteller(), AtEase, &[]),
         ("trainer", people::trainer(), AtEase, &[]),
@@ -67,6 +70,12 @@ fn walkers() -> impl Iterator<Item = (&'static str, Figure)> {
         ("brute", monsters::brute(), Stooped, &[Slash]),
         ("colossus", cinders::colossus(), Stooped, &[Slash]),
         ("cinderling", cinders::cinderling(), Stooped, &[Slash]),
+        ("barrow_guard", barrow::guard(), Upright, &[Slash]),
+        ("barrow_archer", barrow::archer(), Upright, &[Shoot]),
+        ("grave_priest", barrow::priest(), Upright, &[Cast]),
+        ("bone_servant", barrow::servant(), Hunched, &[Slash]),
+        ("doorkeeper", barrow::doorkeeper(), Stooped, &[Slash]),
+        ("hollow_queen", barrow::queen(), Upright, &[Slash]),
     ]
     .into_iter()
     .map(|(name, mesh, bearing, attacks)| {

@@ -29,12 +29,18 @@ pub(super) fn eyes(wide: f32, tall: f32) -> Mesh {
     block(wide, tall, 0.03).turned(0.2).at(0.062, 1.595, 0.146).on(Head).paired()
 }
 
-pub(super) fn face(skin: u32, brows: u32) -> Mesh {
+pub(super) fn nose_and_ears() -> Mesh {
     let nose = loft(4, &[[1.53, 0.03, 0.035, 0.165], [1.6, 0.012, 0.01, 0.155]]);
-    let ear = gem(0.035, 0.09).at(0.158, 1.58, 0.0).paired();
-    let brow = block(0.062, 0.016, 0.03).rolled(0.1).turned(0.2).at(0.065, 1.645, 0.146);
-    let flesh = join([head(), nose, ear]).paint(skin);
-    join([flesh, eyes(0.03, 0.05).paint(SHADOW), brow.paired().paint(brows)]).on(Head)
+    join([nose, gem(0.035, 0.09).at(0.158, 1.58, 0.0).paired()]).on(Head)
+}
+
+pub(super) fn eyebrows() -> Mesh {
+    block(0.062, 0.016, 0.03).rolled(0.1).turned(0.2).at(0.065, 1.645, 0.146).paired().on(Head)
+}
+
+pub(super) fn face(skin: u32, brows: u32) -> Mesh {
+    let flesh = join([head(), nose_and_ears()]).paint(skin);
+    join([flesh, eyes(0.03, 0.05).paint(SHADOW), eyebrows().paint(brows)])
 }
 
 /// From the cheeks down to `tip`.

@@ -1,4 +1,4 @@
-//! The player, the people who stand about, and the figure that stands in for a missing one.
+//! The people who stand about, and the figure that stands in for a missing one.
 
 use super::{Bone::*, parts::*};
 use crate::{
@@ -18,32 +18,6 @@ pub(super) fn hair(colour: u32) -> Mesh {
         lock.pitched(2.25 + 0.12 * roll(number + 20)).at(0.0, 1.765, 0.095)
     });
     join([loft(8, &cap), locks]).paint(colour).mottled(0.15).on(Head)
-}
-
-pub(super) fn player() -> Mesh {
-    let strap = loft(8, &[[-0.025, 0.265, 0.17, 0.0], [0.025, 0.265, 0.17, 0.0]]).rolled(0.75);
-    let cowl =
-        loft(6, &[[1.14, 0.0, 0.0, -0.26], [1.33, 0.15, 0.08, -0.2], [1.46, 0.16, 0.08, -0.13]])
-            .on(Spine);
-    let pouch = block(0.09, 0.12, 0.12).at(0.21, 0.9, 0.03).on(Hips);
-    join([
-        face(SKIN, 0x5a341c),
-        hair(0x74421f),
-        join([torso(), skirt(0.72, 0.045)]).graded((0.7, 0x4a5260), (1.3, 0x6f7a8a)),
-        join([cape(0.7), mantle().scaled(0.9, 1.0, 0.95), cowl])
-            .graded((0.6, 0xb8b8b8), (1.4, 0xffffff))
-            .mottled(0.22)
-            .dyed(Dye::Tint),
-        sleeves().paint(LINEN),
-        join([arms(&[(0.84, 0.056), (1.0, 0.072)]), strap.at(0.0, 1.17, 0.005).on(Spine), pouch])
-            .paint(LEATHER),
-        pauldrons(0.11).paint(STEEL),
-        gem(0.035, 0.07).at(0.0, 1.34, 0.165).on(Spine).paint(BRASS),
-        fists(1.0).paint(SKIN),
-        belt(),
-        trousers().paint(0x4c4a55),
-        boots(),
-    ])
 }
 
 pub(super) fn guide() -> Mesh {

@@ -8,7 +8,7 @@ use crate::{
 
 const RUST: u32 = 0x8a6f5c;
 
-fn skull() -> Mesh {
+pub(super) fn skull() -> Mesh {
     let dome = [
         [1.52, 0.11, 0.11, 0.04],
         [1.57, 0.16, 0.16, 0.01],
@@ -32,7 +32,7 @@ fn skull() -> Mesh {
     .on(Head)
 }
 
-fn bones() -> Mesh {
+pub(super) fn bones() -> Mesh {
     let rib = |(y, wide): (f32, f32)| {
         let path = [
             [0.0, y, -0.09, 0.02],

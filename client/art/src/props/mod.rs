@@ -2,6 +2,7 @@
 
 mod built;
 mod carpentry;
+mod dungeon;
 mod items;
 mod landmarks;
 mod materials;
@@ -41,6 +42,7 @@ pub(crate) fn all() -> impl Iterator<Item = (&'static str, Mesh)> {
         built::all(),
         settlement::all(),
         landmarks::all(),
+        dungeon::all(),
         nodes::all(),
         items::all(),
         materials::all(),

@@ -1,5 +1,7 @@
 //! The sounds. One that is named after an effect in the content plays with that effect.
 
+mod dungeon;
+mod night;
 mod skills;
 mod synth;
 
@@ -11,7 +13,13 @@ const BELL: &[f32] = &[1.0, 2.0, 3.01];
 const BLOCK_OF_WOOD: &[f32] = &[1.0, 2.3, 3.9];
 
 pub(crate) fn all() -> impl Iterator<Item = (&'static str, Track)> {
-    blows().into_iter().chain(doings()).chain(skills::all()).chain(surroundings())
+    blows()
+        .into_iter()
+        .chain(doings())
+        .chain(skills::all())
+        .chain(surroundings())
+        .chain(night::all())
+        .chain(dungeon::all())
 }
 
 fn silence() -> Track {

@@ -1,12 +1,12 @@
 //! All that a player can ask a zone for.
 
-use waystone_game::{chat::check_line, objects::Destination};
+use waystone_game::{Appearance, chat::check_line, objects::Destination};
 use waystone_proto::{
     ItemId, ObjectId, QuestId, SkillId, UnitId,
     v1::{
         Abandon, Accept, Agree, AskDuel, AskTrade, Befriend, Buy, BuyBack, CancelTrade, Cast,
-        Channel, Craft, Denial, Finish, Follow, Gather, Learn, OfferGold, OfferObject, Pull, Rank,
-        Refresh, Say, Sell, SetBar, Sort, Talk, Travel, Use, Who, request::Kind,
+        Channel, ChooseLooks, Craft, Denial, Finish, Follow, Gather, Learn, OfferGold, OfferObject,
+        Pull, Rank, Refresh, Say, Sell, SetBar, Sort, Talk, Travel, Use, Who, request::Kind,
     },
 };
 
@@ -30,6 +30,7 @@ pub enum Ask {
         target: Option<UnitId>,
     },
     Learn(SkillId),
+    ChooseLooks(Appearance),
     /// From slot 0.
     SetBar {
         slot: usize,
@@ -115,6 +116,7 @@ impl Ask {
             Self::Cast { skill, target } => {
                 Ok(Kind::Cast(Cast { skill: skill.0, target: target.map_or(0, |it| it.0) }))
             }
+            Self::ChooseLooks(looks) => Ok(Kind::ChooseLooks(ChooseLooks { looks: looks.pack() })),
             Self::Learn(skill) => Ok(Kind::Learn(Learn { skill: skill.0 })),
             Self::SetBar { slot, skill } => {
                 let slot = slot.try_into().map_err(|_| Denial::BadSlot)?;

@@ -6,6 +6,7 @@ use std::{
 };
 
 use waystone_game::{
+    Appearance, TimeOfDay,
     content::{Aim, Skill, Slot},
     sheet,
 };
@@ -41,6 +42,23 @@ impl Scene {
     pub fn unix_seconds(&self, now: Instant) -> u64 {
         let (_, unix_seconds, told_at) = &self.abilities.sheet;
         unix_seconds.saturating_add((now - *told_at).as_secs())
+    }
+
+    /// A zone of 0.1.0 has no clock, and its sun stands still.
+    pub fn time_of_day(&self, now: Instant) -> TimeOfDay {
+        if self.has_a_sheet() { TimeOfDay::at(self.unix_seconds(now)) } else { TimeOfDay::NOON }
+    }
+
+    pub fn looks(&self) -> Appearance {
+        Appearance::of(&self.name, Appearance::stored(self.sheet()))
+    }
+
+    pub fn may_choose_looks(&self) -> bool {
+        self.has_a_sheet() && Appearance::stored(self.sheet()) == 0
+    }
+
+    fn has_a_sheet(&self) -> bool {
+        self.abilities.sheet.1 > 0
     }
 
     pub fn gold(&self) -> i64 {

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use waystone_game::Vec2;
+use waystone_game::{Appearance, Vec2};
 use waystone_proto::{
     ItemId, UnitId,
     limits::TICK,
@@ -79,6 +79,8 @@ pub struct Other {
     pub weapon: ItemId,
     /// What it wears.
     pub gear: Box<[ItemId]>,
+    /// Packed.
+    looks: u64,
     pub target: Option<UnitId>,
     /// From 1. Only a boss has one.
     pub phase: Option<u32>,
@@ -98,6 +100,7 @@ impl Other {
             tag: printable(&sighting.tag).into(),
             max_health: sighting.health_scale().0,
             level: sighting.level,
+            looks: sighting.looks,
             weapon: ItemId(sighting.weapon),
             gear: sighting.gear.iter().take(5).copied().map(ItemId).collect(),
             target: (sighting.target != 0).then_some(UnitId(sighting.target)),
@@ -116,6 +119,11 @@ impl Other {
 
     pub fn health(&self) -> u32 {
         HealthScale(self.max_health).health(self.state().health_steps)
+    }
+
+    /// Only a player has any.
+    pub fn looks(&self) -> Option<Appearance> {
+        self.is_player().then(|| Appearance::of(&self.name, self.looks))
     }
 
     pub fn is_player(&self) -> bool {

@@ -155,6 +155,10 @@ fn dye(material: &gltf::Material<'_>) -> Dye {
         Some("leaves") => Dye::Leaves,
         Some("grass") => Dye::Grass,
         Some("rock") => Dye::Rock,
+        Some("player_skin") => Dye::Skin,
+        Some("player_hair") => Dye::Hair,
+        Some("player_tunic") => Dye::Tunic,
+        Some("player_cloak") => Dye::Cloak,
         _ => Dye::Plain,
     }
 }

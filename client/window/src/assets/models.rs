@@ -11,7 +11,7 @@ use glam::Vec3;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Asset, Clip, Material, Rig, file_name, import};
-use crate::render::Vertex;
+use crate::render::{Dye, Vertex};
 
 /// The vertices of all models must fit one buffer on any adapter.
 const MAX_TRIANGLES_IN_ALL: usize = 2_000_000;
@@ -150,6 +150,10 @@ impl Models {
 
     pub(crate) fn vertices_of(&self, part: &Part) -> &[Vertex] {
         &self.vertices[part.vertices.start as usize..part.vertices.end as usize]
+    }
+
+    pub(crate) fn has_dye(&self, model: ModelId, dye: Dye) -> bool {
+        self[model].still.iter().flat_map(|part| self.vertices_of(part)).any(|it| it.has_dye(dye))
     }
 
     pub(crate) fn find(&self, name: &str) -> Option<ModelId> {

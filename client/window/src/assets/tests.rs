@@ -43,6 +43,12 @@ fn all_that_the_content_names_has_a_model() {
     for name in items.chain(npcs) {
         assert!(models.like(name).is_some(), "{name}");
     }
+    for dungeon in content.lands().iter().filter_map(|land| land.dungeon.as_ref()) {
+        dungeon
+            .props
+            .iter()
+            .for_each(|it| assert!(models.find(&it.model).is_some(), "{}", it.model));
+    }
     for furnishings in content.lands().iter().map(|land| &land.furnishings) {
         let props = furnishings.props.iter().map(|(_, model)| model);
         let landmarks = furnishings.landmarks.iter().flat_map(|landmark| &landmark.model);

@@ -4,20 +4,27 @@ use std::sync::Arc;
 
 use glam::Vec2;
 use rustc_hash::FxHashSet;
+use waystone_game::Land;
 use waystone_proto::{UnitId, ZoneId, v1::Way};
 use waystone_session::{Scene, Session};
 
 use super::View;
 use crate::{
+    boom::Boom,
     colour::{for_interface, hex, linear, vivid},
     scenery::{Felled, Scenery},
     sound::Cue,
+    stage::Doors,
     ui::{FrameContext, Weather},
 };
 
 /// The land being shown. It stays until the next land's scenery is built.
 pub(super) struct ShownLand {
     pub(super) scenery: Arc<Scenery>,
+    /// The scenery's land, with its doors as they now are.
+    pub(super) land: Arc<Land>,
+    pub(super) doors: Doors,
+    pub(super) boom: Boom,
     pub(super) weather: Weather,
     pub(super) spot: Vec2,
     pub(super) felled: Felled,
@@ -78,6 +85,9 @@ impl View {
         self.here = Some(ShownLand {
             weather: same_land
                 .map_or_else(|| Weather::of(&scene.land.plan.look), |left| left.weather),
+            land: scene.land.clone(),
+            doors: Doors::default(),
+            boom: Boom::default(),
             spot: scene.body().position,
             felled: scene.stumps.iter().map(|tree| (*tree, f32::MAX)).collect(),
             flashes: FxHashSet::default(),

@@ -76,6 +76,7 @@ impl View {
 
         match action {
             _ if self.chat.is_open() => return false,
+            _ if !self.menu.is_open && self.chooser.press(key) => {}
             _ if key == KeyCode::Escape => self.keep_for_the_frame(Press::Escape),
             _ if self.menu.is_open || self.dialog.takes_text() => return false,
             _ if self.is_for_a_panel(key, interface, settings) => return false,

@@ -14,6 +14,7 @@ mod staging;
 
 use std::time::Instant;
 
+use waystone_game::TimeOfDay;
 use waystone_native::{Observer, Options, Player};
 use waystone_session::{Ask, Ending, Notice, RequestId, Session};
 
@@ -26,14 +27,16 @@ use social::Social;
 use crate::{
     camera::Orbit,
     controls::Controls,
+    daylight::SkyClock,
     render::Picture,
     settings::Remembered,
     sound::Cue,
     stage::Actors,
     title::Entry,
     ui::{
-        FrameContext, Weather, bag::Bag, banners::Banners, chat::Chat, dialog::Dialog,
-        floaters::Floaters, log::Log, map::Chart, menu::Menu, panel::Panel, quests::Agenda,
+        FrameContext, Weather, bag::Bag, banners::Banners, chat::Chat, chooser::Chooser,
+        dialog::Dialog, floaters::Floaters, log::Log, map::Chart, menu::Menu, panel::Panel,
+        quests::Agenda,
     },
 };
 
@@ -63,6 +66,8 @@ struct View {
     is_crowded: bool,
     /// From 0 to 1, as the camera draws back for a boss.
     widening: f32,
+    clock: SkyClock,
+    held_hour: Option<TimeOfDay>,
     /// Requests that make a sound if they succeed.
     moves: Vec<RequestId>,
 
@@ -76,6 +81,7 @@ struct View {
     chat: Chat,
     social: Social,
     bag: Bag,
+    chooser: Chooser,
     dialog: Dialog,
     panel: Option<Panel>,
     menu: Menu,
@@ -86,6 +92,7 @@ impl Play {
         Entry { gateway, login, world }: Entry,
         observer: Observer,
         remembered: &Remembered,
+        held_hour: Option<TimeOfDay>,
     ) -> Self {
         let options = Options { says_ready: true, observer: Some(observer), event_loop: None };
         let player = Player::enter(gateway, login, &world, options);
@@ -106,6 +113,8 @@ impl Play {
             cause_of_death: String::new(),
             is_crowded: false,
             widening: 0.0,
+            clock: SkyClock::default(),
+            held_hour,
             moves: Vec::new(),
             floaters: Floaters::default(),
             log: Log::default(),
@@ -117,6 +126,7 @@ impl Play {
             chat: Chat::new(player.account.clone()),
             social: Social::new(player.account.clone()),
             bag: Bag::default(),
+            chooser: Chooser::default(),
             dialog: Dialog::default(),
             panel: None,
             menu: Menu::new(player.account.clone()),
@@ -170,6 +180,7 @@ impl View {
                 self.chat.answered(request, answer.is_ok(), session.scene());
                 let was_a_move = self.moves.extract_if(.., |asked| *asked == request).count() > 0;
                 self.dialog.answered(request);
+                self.chooser.answered(request);
                 match answer {
                     Ok(Some(roster)) => self.chat.list(&roster),
                     Ok(None) => cx.cues.extend(was_a_move.then(|| Cue::plain("item", 0.5))),

@@ -13,7 +13,7 @@ use crate::{
         FrameContext,
         action_bar::{self, Button},
         banners, focus,
-        map::{Overview, minimap},
+        map::{Overview, dial, minimap},
         nameplates::{Nameplates, Subject},
         panel::{Panel, Surroundings},
         quests::tracker,
@@ -38,7 +38,10 @@ impl View {
             self.show_nameplates(session, cx, picture, now);
             self.floaters.show(cx.interface, &picture.camera, cx.time.elapsed_s);
             self.show_hud(session, cx, now);
-            if let Some(panel) = self.dialog.show(cx, session, !is_covered, now) {
+            // The tutorial's offer waits its turn.
+            if !self.show_chooser(session, cx, now)
+                && let Some(panel) = self.dialog.show(cx, session, !is_covered, now)
+            {
                 self.open(Some(panel));
             }
         }
@@ -54,6 +57,20 @@ impl View {
         self.menu.show(cx, session, now);
         focus::ring(cx.interface);
         std::mem::take(&mut cx.asks).into_iter().for_each(|ask| self.ask(session, ask));
+    }
+
+    /// Returns whether it is open.
+    fn show_chooser(
+        &mut self,
+        session: &mut Session,
+        cx: &mut FrameContext<'_>,
+        now: Instant,
+    ) -> bool {
+        let Some(scene) = session.scene() else { return false };
+        if let Some(looks) = self.chooser.show(cx, scene, own_actor(scene, now)) {
+            self.chooser.asked = Some(session.ask(Ask::ChooseLooks(looks)));
+        }
+        self.chooser.is_open()
     }
 
     fn show_nameplates(
@@ -91,6 +108,7 @@ impl View {
         vitals::show(cx, scene, now);
         if here.shows(scene) {
             minimap::show(cx.interface, scene, &overview, now);
+            dial::show(cx.interface, self.clock.now());
         }
         let mut destination = None;
         if let Some(panel) = &mut self.panel {

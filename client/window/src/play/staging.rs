@@ -10,6 +10,7 @@ use waystone_session::{Other, Scene, Session};
 use super::{ShownLand, View, flashes::Flashes};
 use crate::{
     camera::on_ground,
+    daylight,
     easing::ease,
     render::Picture,
     stage::{Actor, CROWD, Stage, gear},
@@ -35,6 +36,7 @@ pub(super) fn own_actor(scene: &Scene, now: Instant) -> Actor<'_> {
         name: &scene.name,
         weapon: scene.condition.weapon,
         gear: gear(scene.outfit.worn()),
+        looks: Some(scene.looks()),
         pose: scene.own_pose(now),
         casting: casting(scene, scene.unit, now),
         afflictions: scene.condition.afflictions,
@@ -51,6 +53,7 @@ fn other_actor<'a>(scene: &Scene, other: &'a Other, is_crowded: bool, now: Insta
         name: &other.name,
         weapon: other.weapon,
         gear: gear(other.gear.iter().copied()),
+        looks: other.looks(),
         pose: scene.pose_of(other, now),
         casting: casting(scene, state.id, now),
         afflictions: state.afflictions,
@@ -77,23 +80,31 @@ impl View {
         let widens = if scene.and_then(boss).is_some() { 1.0 } else { -1.0 };
         self.widening = (self.widening + widens * cx.time.elapsed_s / WIDENS_IN_S).clamp(0.0, 1.0);
         let orbit = self.controls.orbit.widened(ease(0.0, 1.0, self.widening));
-        let camera = orbit.camera(&scenery.land, here.spot, cx.aspect());
+        here.land = scene.map_or(&here.land, |scene| &scene.land).clone();
+        let land = here.land.clone();
+        let camera = here.boom.camera(orbit, &land, here.spot, cx.aspect(), cx.time.elapsed_s);
+        if let Some(scene) = scene {
+            self.clock.follow(self.held_hour.unwrap_or(scene.time_of_day(now)), cx.time.elapsed_s);
+        }
+        here.weather.follow(daylight::look_at(&scenery.land, self.clock.now()));
         let mut stage = Stage::new(
-            &scenery.land,
+            &land,
+            here.weather.look.clone(),
             &cx.graphics.models,
             camera,
             cx.time,
             cx.graphics.has_shadows(),
         );
 
-        let (look, spot) = (here.weather.look.clone(), here.spot);
+        here.doors.show(&mut stage);
+        let spot = here.spot;
         if let Some(scene) = scene {
             here.fell_trees(&mut stage, scene);
             self.stage_the_scene(&mut stage, scene, spot, now);
         }
         cx.cues.append(&mut stage.cues);
         let felled = self.here.as_ref()?.felled.clone();
-        Some(Picture { look, ..stage.into_picture(scenery.clone(), felled) })
+        Some(stage.into_picture(scenery.clone(), felled))
     }
 
     fn stage_the_scene(&mut self, stage: &mut Stage<'_>, scene: &Scene, spot: Vec2, now: Instant) {

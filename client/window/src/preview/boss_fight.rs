@@ -23,9 +23,10 @@ use crate::{camera::on_ground, random::Random, stage::Gear};
 
 const NAMES: [&str; 5] = ["Rowan", "Bob", "Zoë", "Alice", "Mira"];
 
-/// The first of the land's bosses.
-pub fn lair(land: &Land) -> Option<&Spawn> {
-    land.spawns().iter().find(|spawn| spawn.creature.boss.is_some())
+/// The boss that is nearest to a spot.
+pub fn lair(land: &Land, near: Vec2) -> Option<&Spawn> {
+    let bosses = land.spawns().iter().filter(|spawn| spawn.creature.boss.is_some());
+    bosses.min_by(|a, b| a.home.distance(near).total_cmp(&b.home.distance(near)))
 }
 
 impl Extras {
@@ -77,6 +78,9 @@ impl Extras {
             Extra { swing: None, ..fighter(number as usize, home) }
         }));
 
+        // A pillar shelters from it, which is worth showing.
+        let gaze =
+            skill_of(boss, |it| it.radius > 15.0 && it.harms()).filter(|_| land.is_dungeon());
         let areas = [
             (rain, AreaKind::Warning, place(3.4, 4.6)),
             (rain, AreaKind::Warning, place(-2.5, -6.5)),
@@ -86,6 +90,7 @@ impl Extras {
                 AreaKind::FriendlyPatch,
                 healer,
             ),
+            (gaze, AreaKind::Warning, lair.home),
         ];
         let areas = (0..).zip(areas).filter_map(|(id, (skill, kind, at))| {
             let (skill, left) = (skill?.clone(), Duration::from_millis(190 + 90 * u64::from(id)));

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use waystone_game::{
-    Land,
+    Appearance, Land,
     content::{ChestPlan, Creature},
     heading,
     objects::Object,
@@ -76,11 +76,15 @@ impl Extras {
         let facing_the_middle = |from| bearing(from, Vec2::ZERO);
         let sword = content.items.weapon_or_starting(ItemId::default()).item;
         let mut all = vec![Extra::player("Wanderer", sword, from.spot, from.yaw)];
+        let watched = if land.is_dungeon() { from.spot } else { Vec2::ZERO };
         let spawns = land.spawns().iter();
-        let in_sight = spawns.filter(|spawn| spawn.home.distance(from.spot) < content.rules.sight);
+        let in_sight = spawns.filter(|spawn| {
+            spawn.home.distance(from.spot) < content.rules.sight
+                && land.can_see(from.spot, spawn.home)
+        });
         all.extend(
             in_sight
-                .map(|spawn| creature(&spawn.creature, spawn.home, facing_the_middle(spawn.home))),
+                .map(|spawn| creature(&spawn.creature, spawn.home, bearing(spawn.home, watched))),
         );
         all.extend(land.npcs().iter().map(|(home, npc)| Extra {
             kind: UnitKind::Npc,
@@ -97,9 +101,15 @@ impl Extras {
             let yaw = from.yaw + Random::at(home).between(2.4, 3.9);
             let extra = match monsters.get(number % (monsters.len() + 2)) {
                 Some(monster) => creature(monster, home, yaw),
-                None => {
-                    Extra { gear, ..Extra::player(&format!("Player {number}"), sword, home, yaw) }
-                }
+                None => Extra {
+                    gear,
+                    ..Extra::player(
+                        &format!("Player {}", number % (monsters.len() + 2)),
+                        sword,
+                        home,
+                        yaw,
+                    )
+                },
             };
             let motion = [Motion::Idle, Motion::Attack, Motion::Walk, Motion::Attack, Motion::Run]
                 [number % 5];
@@ -135,6 +145,7 @@ impl Extras {
                 weapon: extra.weapon,
                 pose: Pose { position, yaw, motion: extra.motion, swing },
                 gear: extra.gear,
+                looks: (extra.kind == UnitKind::Player).then(|| Appearance::for_name(&extra.name)),
                 casting: extra.casting,
                 afflictions: extra.afflictions,
                 flash: 0.0,

@@ -13,7 +13,7 @@ use std::{
 
 use glam::Vec2;
 use image::{ImageFormat, RgbImage, codecs::jpeg::JpegEncoder};
-use waystone_game::Land;
+use waystone_game::{Land, TimeOfDay, content::Look};
 use wgpu::TextureUsages;
 
 pub use benchmark::Measurement;
@@ -23,11 +23,13 @@ pub(crate) use extras::Extras;
 use crate::{
     Preset, Quality, WindowError,
     assets::Models,
+    boom::Boom,
     camera::Orbit,
+    daylight,
     gpu::Gpu,
     render::{IMAGE_FORMAT, Picture, Renderer},
     scenery::{Felled, Scenery},
-    stage::{Actors, Stage, Time},
+    stage::{Actors, Doors, Stage, Time},
 };
 
 /// Where a player stands and how their camera is set.
@@ -46,6 +48,9 @@ pub struct PreviewOptions {
     pub assets: Option<PathBuf>,
     /// Whether to pose a fight with the land's boss, if it has one.
     pub boss_fight: bool,
+    pub hour: TimeOfDay,
+    /// It takes the place of the hour's light.
+    pub preset: Option<Preset>,
 }
 
 pub struct Preview {
@@ -54,6 +59,7 @@ pub struct Preview {
     renderer: Renderer,
     scenery: Arc<Scenery>,
     target: wgpu::TextureView,
+    look: Look,
     boss_fight: bool,
 }
 
@@ -82,7 +88,9 @@ impl Preview {
         }
         let models = Arc::new(Models::load(options.assets.as_deref()));
         let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
+        let preset = options.preset.map(|preset| preset.over(&land.plan.look));
         Ok(Self {
+            look: preset.unwrap_or_else(|| daylight::look_at(&land, options.hour)),
             renderer: Renderer::new(&gpu, models.clone(), options.quality, IMAGE_FORMAT),
             scenery: Arc::new(Scenery::build(land, &models, &gpu)),
             target: gpu.texture(options.size, IMAGE_FORMAT, 1, usage),
@@ -97,26 +105,19 @@ impl Preview {
     }
 
     /// With the land's own inhabitants at home, and `crowd` more figures ahead of the player.
-    pub fn photograph(
-        &mut self,
-        from: Viewpoint,
-        preset: Option<Preset>,
-        crowd: u32,
-    ) -> Result<RgbImage, WindowError> {
-        let land = self.scenery.land.clone();
+    pub fn photograph(&mut self, from: Viewpoint, crowd: u32) -> Result<RgbImage, WindowError> {
         let (extras, mut actors) = (self.extras(from, crowd), Actors::default());
         // A second passes first, in which everyone fades in.
         self.picture(from, &extras, &mut actors, Time { seconds: 20.0, elapsed_s: 1.0 });
-        let mut picture =
+        let picture =
             self.picture(from, &extras, &mut actors, Time { seconds: 20.0, elapsed_s: 0.0 });
-        picture.look = preset.map_or(picture.look, |preset| preset.over(&land.plan.look));
         self.gpu.queue.submit([self.renderer.record(&picture, &self.target).0]);
         self.read_back()
     }
 
     fn extras(&self, from: Viewpoint, crowd: u32) -> Extras {
         let land = &self.scenery.land;
-        match lair(land).filter(|_| self.boss_fight) {
+        match lair(land, from.spot).filter(|_| self.boss_fight) {
             Some(lair) => Extras::boss_fight(land, lair, from, crowd),
             None => Extras::new(land, from, crowd),
         }
@@ -131,9 +132,12 @@ impl Preview {
     ) -> Picture {
         let (land, size) = (&self.scenery.land, self.target.texture().size());
         let orbit = Orbit { yaw: from.yaw, pitch: from.pitch, distance_m: from.distance_m };
-        let camera = orbit.camera(land, from.spot, size.width as f32 / size.height as f32);
+        let aspect = size.width as f32 / size.height as f32;
+        let camera = Boom::default().camera(orbit, land, from.spot, aspect, 0.0);
         let has_shadows = self.renderer.quality.detail().shadow_texels > 0;
-        let mut stage = Stage::new(land, &self.models, camera, time, has_shadows);
+        let mut stage =
+            Stage::new(land, self.look.clone(), &self.models, camera, time, has_shadows);
+        Doors::default().show(&mut stage);
         extras.show(&mut stage, actors);
         stage.into_picture(self.scenery.clone(), Felled::default())
     }

@@ -55,9 +55,13 @@ impl DrawList {
         model: ModelId,
         instance: Instance,
         worn: &[(ModelId, Vec3)],
+        colours: [Vec3; 4],
         skin: impl ExactSizeIterator<Item = Affine3A>,
     ) {
-        if self.joints.len() + skin.len() <= MAX_JOINTS {
+        if self.joints.len() + skin.len() < MAX_JOINTS {
+            // Its four colours are stored as if they were one more joint, before the first.
+            let [skin_colour, hair, tunic, cloak] = colours.map(Into::into);
+            self.joints.push(rows(Affine3A::from_cols(skin_colour, hair, tunic, cloak)));
             let instance = Instance { first_joint: self.joints.len() as f32, ..instance };
             self.figures.add(model, instance);
             worn.iter().for_each(|(piece, tint)| self.figures.add(*piece, instance.tinted(*tint)));

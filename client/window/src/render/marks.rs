@@ -39,6 +39,7 @@ pub(crate) struct MarkTile {
     heights: Vec4,
     shape: Vec4,
     colour: Vec4,
+    size: Vec4,
 }
 
 impl Mark {
@@ -53,13 +54,14 @@ impl Mark {
     }
 
     /// `cell` is the north-west corner. `heights` are the corners', row by row.
-    pub(crate) fn tile(&self, cell: Vec2, heights: [f32; 4]) -> MarkTile {
+    pub(crate) fn tile(&self, cell: Vec2, side_m: f32, heights: [f32; 4]) -> MarkTile {
         MarkTile {
             cell,
             middle: self.middle,
             heights: heights.into(),
             shape: Vec4::new(self.radius_m, self.progress, self.pattern as u8 as f32, self.reach),
             colour: self.colour.extend(self.opacity),
+            size: Vec4::splat(side_m),
         }
     }
 }
@@ -69,7 +71,7 @@ impl MarkTile {
         array_stride: size_of::<Self>() as u64,
         step_mode: wgpu::VertexStepMode::Instance,
         attributes: &wgpu::vertex_attr_array![
-            0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Float32x4
+            0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Float32x4, 4 => Float32x4
         ],
     };
 }

@@ -31,6 +31,7 @@ pub(crate) use quality::Detail;
 pub use quality::Quality;
 pub(crate) use static_geometry::{GROUND_HEADROOM, StaticGeometry};
 use uniforms::Uniforms;
+pub(crate) use uniforms::lamps_lit;
 pub(crate) use vertex::{Dye, Instance, Shape, Sprite, Vertex};
 
 use crate::{assets::Models, camera::Camera, gpu::Gpu};
@@ -48,6 +49,12 @@ pub(crate) struct Picture {
     /// With `None` there is no sky either, and the draw list is drawn on an empty background.
     pub(crate) scenery: Option<Box<dyn StaticGeometry>>,
     pub(crate) draw_list: DrawList,
+}
+
+impl Picture {
+    fn ceiling(&self) -> Option<f32> {
+        self.scenery.as_ref()?.ceiling()
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -72,7 +79,7 @@ pub(crate) struct Renderer {
     frame: wgpu::BindGroup,
     materials: Vec<wgpu::BindGroup>,
     shadows: TextureView,
-    no_sea: TextureView,
+    blank: TextureView,
     samplers: [wgpu::Sampler; 2],
 }
 
@@ -108,7 +115,7 @@ impl Renderer {
                 1,
                 read | TextureUsages::RENDER_ATTACHMENT,
             ),
-            no_sea: gpu.texture([1, 1], TextureFormat::R8Unorm, 1, read),
+            blank: gpu.texture([1, 1], TextureFormat::R8Unorm, 1, read),
             samplers: [Some(wgpu::CompareFunction::LessEqual), None]
                 .map(|compare| gpu.sampler(compare)),
             gpu: gpu.clone(),
@@ -127,7 +134,7 @@ impl Renderer {
         target: &TextureView,
     ) -> (wgpu::CommandBuffer, Work) {
         let mut detail = self.quality.detail();
-        if picture.scenery.is_none() {
+        if picture.scenery.is_none() || picture.ceiling().is_some() {
             (detail.shadow_texels, detail.shadow_reach_m) = (0, 0.0);
         }
         let uniforms = Uniforms::new(picture, &detail);
@@ -219,10 +226,13 @@ impl Renderer {
         work: &mut Work,
     ) {
         let pipelines = &self.pipelines;
-        let depths = picture.scenery.as_ref().map_or(&self.no_sea, |scenery| scenery.depths());
-        let [shadows, depths] = [&self.shadows, depths].map(BindingResource::TextureView);
+        let depths = picture.scenery.as_ref().map_or(&self.blank, |scenery| scenery.depths());
+        let lamplight = picture.scenery.as_ref().map_or(&self.blank, |it| it.lamplight());
+        let [shadows, depths, lamplight] =
+            [&self.shadows, depths, lamplight].map(BindingResource::TextureView);
         let [comparing, smooth] = self.samplers.each_ref().map(BindingResource::Sampler);
-        let maps = self.gpu.bind(&pipelines.maps_layout, [shadows, comparing, depths, smooth]);
+        let maps =
+            self.gpu.bind(&pipelines.maps_layout, [shadows, comparing, depths, smooth, lamplight]);
 
         let mut pass = self.canvases[0].begin(encoder);
         pass.set_bind_group(0, &self.frame, &[]);
@@ -246,7 +256,9 @@ impl Renderer {
         work.draw(&mut pass, &pipelines.sky, &once(3));
         // Both kinds of sea are drawn. The one that this land lacks shows nothing, but its shader
         // stays compiled for the next land.
-        pipelines.seas.iter().for_each(|sea| work.draw(&mut pass, sea, &once(6)));
+        for sea in pipelines.seas.iter().filter(|_| picture.ceiling().is_none()) {
+            work.draw(&mut pass, sea, &once(6));
+        }
         let DrawList { marks, sprites, .. } = &picture.draw_list;
         for (pipeline, buffer, count) in [
             (&pipelines.marks, &self.marks, marks.len().min(MAX_MARK_TILES)),

@@ -38,7 +38,7 @@ pub(super) struct Pipelines {
     pub(super) samples: u32,
     /// The uniforms and the joints.
     pub(super) frame_layout: wgpu::BindGroupLayout,
-    /// The shadow map and the sea's depths.
+    /// The shadow map, the sea's depths and the baked lamplight.
     pub(super) maps_layout: wgpu::BindGroupLayout,
     pub(super) material_layout: wgpu::BindGroupLayout,
     pub(super) prop_shadows: ForModels,
@@ -82,6 +82,7 @@ impl Pipelines {
             BindingType::Sampler(wgpu::SamplerBindingType::Comparison),
             SMOOTH_TEXTURE,
             SMOOTH_SAMPLER,
+            SMOOTH_TEXTURE,
         ]);
         let material_layout = gpu.layout(&[SMOOTH_TEXTURE, SMOOTH_SAMPLER, UNIFORM]);
         let source = format!("const RICH = {};\n{SHADERS}", detail.is_rich);

@@ -15,7 +15,7 @@ pub enum Quality {
 pub(crate) struct Detail {
     /// The land is drawn at most this tall, and stretched to the window.
     pub(crate) most_rows: u32,
-    /// Anti-aliasing, bloom and lamps.
+    /// Anti-aliasing, bloom, and lamplight for each pixel and not each vertex.
     pub(crate) is_rich: bool,
     /// The side of the shadow map, or 0 for none.
     pub(crate) shadow_texels: u32,

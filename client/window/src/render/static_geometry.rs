@@ -22,6 +22,12 @@ pub(crate) trait StaticGeometry {
     /// The terrain's heights near sea level, from which the sea's shader finds the shore.
     fn depths(&self) -> &wgpu::TextureView;
 
+    /// Indoors, the height at which all has faded into darkness. There is then no sky, sea or shadow.
+    fn ceiling(&self) -> Option<f32>;
+
+    /// The light that the land's fixed lamps throw, seen from above.
+    fn lamplight(&self) -> &wgpu::TextureView;
+
     /// Adds the props of each chunk whose bounding sphere (centre, radius) passes `is_visible`.
     /// Returns those chunks' ranges of [`Self::ground`], with adjacent ones merged.
     fn gather(

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Mat4, Vec2, Vec3, Vec4};
 
-/// Which of the look's colours a vertex is multiplied by. All but `Plain` also take their
+/// Which of the look's colours a vertex is multiplied by. Those up to `Snow` also take their
 /// instance's tint.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Dye {
@@ -14,6 +14,11 @@ pub(crate) enum Dye {
     Rock,
     Sand,
     Snow,
+    /// These four are a figure's own.
+    Skin,
+    Hair,
+    Tunic,
+    Cloak,
 }
 
 #[repr(C)]
@@ -48,6 +53,15 @@ impl Vertex {
 
     pub(crate) fn normal(&self) -> Vec3 {
         Vec3::from([0, 1, 2].map(|axis| f32::from(self.normal[axis]) / 127.0))
+    }
+
+    /// In linear light, before any dye.
+    pub(crate) fn colour(&self) -> Vec3 {
+        Vec3::from([0, 1, 2].map(|channel| f32::from(self.paint[channel]) / 255.0)).powf(2.0)
+    }
+
+    pub(crate) fn glows(&self) -> bool {
+        self.paint[3] > 127
     }
 
     pub(crate) fn has_dye(&self, dye: Dye) -> bool {

@@ -15,6 +15,11 @@ const FLAGSTONE_M: f32 = 0.62;
 /// Dressed stone is paler than the land's rock.
 const DRESSED: Vec3 = Vec3::new(1.58, 1.52, 1.36);
 
+/// The gates that stand in the open, at the end of a path.
+fn rings(land: &Land) -> impl Iterator<Item = &GatePlan> {
+    land.plan.gates.iter().filter(|gate| gate.doorway.is_none())
+}
+
 /// Negative on the paving.
 pub(super) fn distance_to_paving(land: &Land, spot: Vec2) -> f32 {
     let from_gate = |gate: &GatePlan| {
@@ -23,12 +28,7 @@ pub(super) fn distance_to_paving(land: &Land, spot: Vec2) -> f32 {
     };
     let from_yard =
         land.plan.furnishings.fort.iter().map(|fort| spot.distance(fort.at) - YARD_RADIUS_M);
-    land.plan
-        .gates
-        .iter()
-        .map(from_gate)
-        .chain(from_yard)
-        .fold(spot.length() - MIDDLE_RADIUS_M, f32::min)
+    rings(land).map(from_gate).chain(from_yard).fold(spot.length() - MIDDLE_RADIUS_M, f32::min)
 }
 
 /// A gate glows in the colour of the sky of the land that it leads to.
@@ -37,7 +37,7 @@ pub(crate) fn gate_light(land: &Land, gate: &GatePlan) -> Vec3 {
 }
 
 pub(super) fn raise(land: &Land, models: &Models, chunks: &mut Chunks) {
-    for gate in &land.plan.gates {
+    for gate in rings(land) {
         let slab = Vec3::new(land.content.rules.gate_radius, 1.0, land.content.rules.gate_radius);
         let slab = Instance::standing(on_ground(land, gate.at), 0.0, slab);
         chunks.stand(models.prop("gate_slab"), slab.tinted(DRESSED));
@@ -98,13 +98,8 @@ fn lay(land: &Land, wall: &Wall, models: &Models, chunks: &mut Chunks) {
 /// Lays stones on a honeycomb, thinning out towards the edges.
 fn pave(land: &Land, models: &Models, chunks: &mut Chunks) {
     let yard = land.plan.furnishings.fort.iter().map(|fort| fort.at.length() + YARD_RADIUS_M);
-    let furthest = land
-        .plan
-        .gates
-        .iter()
-        .map(|gate| gate.at.length())
-        .chain(yard)
-        .fold(MIDDLE_RADIUS_M, f32::max);
+    let furthest =
+        rings(land).map(|gate| gate.at.length()).chain(yard).fold(MIDDLE_RADIUS_M, f32::max);
     let reach = (furthest * 1.2 / FLAGSTONE_M) as i32 + 2;
     for (column, row) in
         (-reach..=reach).flat_map(|row| (-reach..=reach).map(move |column| (column, row)))

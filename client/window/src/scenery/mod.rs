@@ -4,8 +4,11 @@ mod cache;
 mod chart;
 mod flora;
 mod ground;
+mod halls;
+mod lamplight;
 mod landmarks;
 mod patches;
+mod sight;
 mod sites;
 mod view;
 
@@ -19,8 +22,11 @@ use waystone_game::{
 use waystone_proto::TreeId;
 
 pub(crate) use cache::SceneryCache;
+pub(crate) use chart::Chart;
 pub(crate) use flora::Climate;
+pub(crate) use halls::{WALL_M, ceiling, door_tiles};
 pub(crate) use landmarks::gate_light;
+pub(crate) use sight::Sight;
 pub(crate) use sites::Fixtures;
 pub(crate) use view::{Felled, SceneryView};
 
@@ -28,7 +34,7 @@ use crate::{
     assets::{ModelId, Models},
     camera::on_ground,
     gpu::Gpu,
-    render::Instance,
+    render::{Instance, Vertex},
 };
 
 const CHUNK_CELLS: usize = 8;
@@ -87,7 +93,8 @@ pub(crate) struct Scenery {
     pub(crate) land: Arc<Land>,
     ground: wgpu::Buffer,
     depths: wgpu::TextureView,
-    pub(crate) chart: Arc<egui::ColorImage>,
+    lamplight: wgpu::TextureView,
+    pub(crate) chart: Chart,
     chunks: Vec<Chunk>,
     pub(crate) fixtures: Fixtures,
     stump: ModelId,
@@ -96,41 +103,57 @@ pub(crate) struct Scenery {
 impl Scenery {
     /// Takes a tenth of a second or more: keep it off a frame.
     pub(crate) fn build(land: Arc<Land>, models: &Models, gpu: &Gpu) -> Self {
-        let sites = sites::survey(&land, models);
-        let mut vertices = Vec::new();
-        let shade = ground::shade_of_trees(&land);
-        let chunk = |index: usize| {
-            let (west, north) = (index % CHUNKS * CHUNK_CELLS, index / CHUNKS * CHUNK_CELLS);
-            let first = vertices.len();
-            for row in north..north + CHUNK_CELLS {
-                for column in west..west + CHUNK_CELLS {
-                    ground::add_cell(&mut vertices, &land, &shade, column, row);
-                }
+        let (vertices, chunks, fixtures) = match &land.plan.dungeon {
+            Some(dungeon) => {
+                let (chunks, fixtures) = halls::Halls::build(&land, dungeon, models);
+                // Its floor is props, but a buffer cannot be empty.
+                (vec![bytemuck::Zeroable::zeroed()], chunks, fixtures)
             }
-            let here = sites.iter().filter(|site| Chunks::index_of(site.at) == index);
-            vertices.extend(here.flat_map(|site| site.drape(&land, models)));
-            let half = CHUNK_CELLS / 2;
-            let middle = on_ground(&land, Terrain::corner_position(west + half, north + half));
-            let reaches = vertices[first..].iter().map(|vertex| vertex.position.distance(middle));
-            Chunk {
-                middle: middle + Vec3::Y * TALLEST_M / 2.0,
-                radius_m: reaches.fold(0.0, f32::max) + TALLEST_M / 2.0,
-                ground: first as u32..vertices.len() as u32,
-                ..Chunk::default()
-            }
+            None => island(&land, models),
         };
-        let mut chunks = Chunks((0..CHUNKS * CHUNKS).map(chunk).collect());
-        flora::plant(&land, models, &mut chunks);
-        let fixtures = sites::raise(&sites, &land, models, &mut chunks);
-        landmarks::raise(&land, models, &mut chunks);
+        let reaches = |from, to| {
+            land.plan.dungeon.as_ref().is_none_or(|it| halls::light_reaches(&it.floor, from, to))
+        };
         Self {
             ground: gpu.vertex_buffer(&vertices),
             depths: ground::depths(&land, gpu),
-            chart: Arc::new(chart::draw(&land)),
-            chunks: chunks.0,
+            lamplight: lamplight::bake(&land, &fixtures.baked, reaches, gpu),
+            chart: chart::draw(&land),
+            chunks,
             fixtures,
             stump: models.prop("stump"),
             land,
         }
     }
+}
+
+fn island(land: &Land, models: &Models) -> (Vec<Vertex>, Vec<Chunk>, Fixtures) {
+    let sites = sites::survey(land, models);
+    let mut vertices = Vec::new();
+    let shade = ground::shade_of_trees(land);
+    let chunk = |index: usize| {
+        let (west, north) = (index % CHUNKS * CHUNK_CELLS, index / CHUNKS * CHUNK_CELLS);
+        let first = vertices.len();
+        for row in north..north + CHUNK_CELLS {
+            for column in west..west + CHUNK_CELLS {
+                ground::add_cell(&mut vertices, land, &shade, column, row);
+            }
+        }
+        let here = sites.iter().filter(|site| Chunks::index_of(site.at) == index);
+        vertices.extend(here.flat_map(|site| site.drape(land, models)));
+        let half = CHUNK_CELLS / 2;
+        let middle = on_ground(land, Terrain::corner_position(west + half, north + half));
+        let reaches = vertices[first..].iter().map(|vertex| vertex.position.distance(middle));
+        Chunk {
+            middle: middle + Vec3::Y * TALLEST_M / 2.0,
+            radius_m: reaches.fold(0.0, f32::max) + TALLEST_M / 2.0,
+            ground: first as u32..vertices.len() as u32,
+            ..Chunk::default()
+        }
+    };
+    let mut chunks = Chunks((0..CHUNKS * CHUNKS).map(chunk).collect());
+    flora::plant(land, models, &mut chunks);
+    let fixtures = sites::raise(&sites, land, models, &mut chunks);
+    landmarks::raise(land, models, &mut chunks);
+    (vertices, chunks.0, fixtures)
 }

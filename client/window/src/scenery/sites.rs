@@ -6,11 +6,11 @@
 use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles};
 use waystone_game::Land;
 
-use super::{Chunks, Placed};
+use super::{Chunks, Placed, lamplight::lamps_in};
 use crate::{
     assets::{Model, ModelId, Models},
     camera::on_ground,
-    render::{Dye, GROUND_HEADROOM, Instance, Vertex},
+    render::{Dye, GROUND_HEADROOM, Instance, Lamp, Vertex},
 };
 
 /// Anything taller clears where it would hide the player.
@@ -33,6 +33,11 @@ pub(crate) struct Fixtures {
     pub(crate) sails: Vec<Placed>,
     /// Each with its radius.
     pub(crate) fires: Vec<(Vec3, f32)>,
+    /// Lanterns and windows, which are lit at night.
+    pub(crate) lamps: Vec<Lamp>,
+    /// A dungeon's, each with the radius of its coals for a reach. Their light is baked.
+    pub(crate) flames: Vec<Lamp>,
+    pub(super) baked: Vec<Lamp>,
 }
 
 pub(super) fn survey(land: &Land, models: &Models) -> Vec<Site> {
@@ -57,6 +62,12 @@ pub(super) fn raise(sites: &[Site], land: &Land, models: &Models, chunks: &mut C
         chunks.stand(site.model, upright);
         chunks.at(upright.foot().xz()).take_in(upright.foot(), model.reach());
         fixtures.sails.extend(site.sails.map(|sails| (sails, upright)));
+        let own = lamps_in(site.model, models).into_iter();
+        let own =
+            own.map(|lamp| Lamp { at: upright.placement().transform_point3(lamp.at), ..lamp });
+        let outlying = site.grounds.into_iter().flat_map(|grounds| lamps_in(grounds, models));
+        let draped = |at: Vec3| site.ground_under(at, land) + Vec3::Y * at.y;
+        fixtures.lamps.extend(own.chain(outlying.map(|lamp| Lamp { at: draped(lamp.at), ..lamp })));
         if let Some(id) = site.fire {
             let (coals, placed) = (&models[id], site.place(&models[id], land));
             chunks.stand(id, placed);
@@ -64,7 +75,7 @@ pub(super) fn raise(sites: &[Site], land: &Land, models: &Models, chunks: &mut C
             fixtures.fires.push((heart, (coals.most.x - coals.least.x) / 2.0));
         }
     }
-    fixtures
+    Fixtures { baked: fixtures.lamps.clone(), ..fixtures }
 }
 
 impl Site {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use waystone_game::{Land, land::CELL_M};
 use waystone_proto::TreeId;
 
-use super::{CHUNK_CELLS, Chunk, Scenery};
+use super::{CHUNK_CELLS, Chunk, Scenery, Sight, ceiling};
 use crate::{
     camera::Camera,
     easing::ease,
@@ -27,6 +27,7 @@ pub(crate) type Felled = FxHashMap<TreeId, f32>;
 pub(crate) struct SceneryView {
     pub(crate) scenery: Arc<Scenery>,
     pub(crate) felled: Felled,
+    pub(crate) sight: Sight,
 }
 
 impl StaticGeometry for SceneryView {
@@ -42,17 +43,25 @@ impl StaticGeometry for SceneryView {
         &self.scenery.depths
     }
 
+    fn ceiling(&self) -> Option<f32> {
+        ceiling(&self.scenery.land)
+    }
+
+    fn lamplight(&self) -> &wgpu::TextureView {
+        &self.scenery.lamplight
+    }
+
     fn gather(
         &self,
         is_visible: &dyn Fn(Vec3, f32) -> bool,
         props: &mut Batches,
     ) -> Vec<Range<u32>> {
         let mut runs: Vec<Range<u32>> = Vec::new();
-        for chunk in
-            self.scenery.chunks.iter().filter(|chunk| is_visible(chunk.middle, chunk.radius_m))
-        {
+        let in_view = self.scenery.chunks.iter().filter(|it| is_visible(it.middle, it.radius_m));
+        for chunk in in_view.filter(|chunk| self.sight.holds(chunk.middle.xz())) {
             match runs.last_mut() {
                 Some(run) if run.end == chunk.ground.start => run.end = chunk.ground.end,
+                _ if chunk.ground.is_empty() => {}
                 _ => runs.push(chunk.ground.clone()),
             }
             chunk.standing.iter().for_each(|(model, instance)| props.add(*model, *instance));

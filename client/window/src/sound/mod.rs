@@ -7,18 +7,20 @@ use std::{io::Cursor, path::Path, time::Duration};
 
 use glam::Vec3;
 use kira::{
-    AudioManager, AudioManagerSettings, Decibels, Tween,
-    effect::compressor::CompressorBuilder,
+    AudioManager, AudioManagerSettings, Decibels, Mix, Tween,
+    effect::{compressor::CompressorBuilder, reverb::ReverbBuilder},
     sound::static_sound::{StaticSoundData, StaticSoundHandle},
-    track::MainTrackBuilder,
+    track::{MainTrackBuilder, TrackBuilder, TrackHandle},
 };
 use rustc_hash::FxHashMap;
+use waystone_game::{Land, content::Look};
 
 use crate::{
     assets::{Asset, file_name},
     camera::Camera,
     job::Job,
     random::Random,
+    render::lamps_lit,
     scenery::Climate,
     settings::Volumes,
 };
@@ -50,8 +52,30 @@ pub(crate) struct Sound {
 
 struct Speakers {
     mixer: AudioManager<Output>,
+    /// For sounds that are made indoors. It is there only while the player is, as echoes are costly.
+    echoing: Option<TrackHandle>,
     bank: FxHashMap<String, StaticSoundData>,
-    surroundings: Option<(Climate, f32, StaticSoundHandle)>,
+    surroundings: Option<(Surroundings, f32, StaticSoundHandle)>,
+}
+
+/// The name of the loop that is heard.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Surroundings(&'static str);
+
+impl Surroundings {
+    const INDOORS: Self = Self("dungeon");
+
+    pub(crate) fn of(land: &Land, look: &Look) -> Self {
+        if land.is_dungeon() {
+            return Self::INDOORS;
+        }
+        let by_day_and_night = match Climate::of(land) {
+            Climate::Green => ["meadow", "meadow_night"],
+            Climate::Scorched => ["volcano", "volcano_night"],
+            Climate::Marshy => ["swamp", "swamp_night"],
+        };
+        Self(by_day_and_night[usize::from(lamps_lit(look) > 0.8)])
+    }
 }
 
 impl Cue {
@@ -80,14 +104,15 @@ impl Sound {
         &mut self,
         cues: &[Cue],
         camera: &Camera,
-        climate: Climate,
+        surroundings: Surroundings,
         volumes: &Volumes,
     ) {
         if let Some(opened) = Job::collect(&mut self.opening) {
             self.speakers = opened;
         }
         let Some(speakers) = &mut self.speakers else { return };
-        speakers.surround(climate, volumes.master * volumes.surroundings * SURROUNDINGS_LOUDNESS);
+        speakers
+            .surround(surroundings, volumes.master * volumes.surroundings * SURROUNDINGS_LOUDNESS);
 
         let mut heard: Vec<_> = cues.iter().map(|cue| (cue, cue.heard_by(camera))).collect();
         heard.sort_by(|(_, (a, _)), (_, (b, _))| b.total_cmp(a));
@@ -97,11 +122,12 @@ impl Sound {
             // The pitch varies a little, because identical repeats sound mechanical.
             let pitch = cue.at.map_or(1.0, |_| self.random.between(0.93, 1.07));
             let volume = decibels(strength * volumes.master * volumes.effects);
+            let sound = sound.volume(volume).panning(side).playback_rate(f64::from(pitch));
             // When the mixer is full, one sound more would not be heard anyway.
-            speakers
-                .mixer
-                .play(sound.volume(volume).panning(side).playback_rate(f64::from(pitch)))
-                .ok();
+            match speakers.echoing.as_mut().filter(|_| cue.at.is_some()) {
+                Some(halls) => halls.play(sound).ok(),
+                None => speakers.mixer.play(sound).ok(),
+            };
         }
     }
 }
@@ -114,13 +140,13 @@ impl Speakers {
             AudioManager::new(AudioManagerSettings { main_track_builder, ..Default::default() });
         let mixer =
             mixer.inspect_err(|cause| tracing::info!("playing without sound: {cause}")).ok()?;
-        Some(Self { mixer, bank: bank(assets), surroundings: None })
+        Some(Self { mixer, echoing: None, bank: bank(assets), surroundings: None })
     }
 
-    fn surround(&mut self, climate: Climate, strength: f32) {
+    fn surround(&mut self, wanted: Surroundings, strength: f32) {
         let slowly = Tween { duration: CROSSFADE, ..Tween::default() };
         match &mut self.surroundings {
-            Some((playing, set_to, sound)) if *playing == climate => {
+            Some((playing, set_to, sound)) if *playing == wanted => {
                 if std::mem::replace(set_to, strength) != strength {
                     sound.set_volume(decibels(strength), Tween::default());
                 }
@@ -129,14 +155,13 @@ impl Speakers {
                 if let Some((.., mut sound)) = surroundings.take() {
                     sound.stop(slowly);
                 }
-                let name = match climate {
-                    Climate::Green => "meadow",
-                    Climate::Scorched => "volcano",
-                    Climate::Marshy => "swamp",
-                };
-                let Some(sound) = self.bank.get(name) else { return };
+                let echo = ReverbBuilder::new().feedback(0.86).damping(0.45).mix(Mix(0.22));
+                let halls = (wanted == Surroundings::INDOORS)
+                    .then(|| TrackBuilder::new().with_effect(echo));
+                self.echoing = halls.and_then(|track| self.mixer.add_sub_track(track).ok());
+                let Some(sound) = self.bank.get(wanted.0) else { return };
                 let sound = sound.loop_region(..).volume(decibels(strength)).fade_in_tween(slowly);
-                *surroundings = self.mixer.play(sound).ok().map(|sound| (climate, strength, sound));
+                *surroundings = self.mixer.play(sound).ok().map(|sound| (wanted, strength, sound));
             }
         }
     }

@@ -3,7 +3,7 @@
 use glam::{Affine3A, Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 use waystone_game::{
-    Content,
+    Appearance, Content,
     content::{Creature, Skill},
     heading,
 };
@@ -16,7 +16,7 @@ use waystone_session::Pose;
 
 use super::{
     Stage,
-    appearance::Appearance,
+    costume::Costume,
     figure::{Bones, Figure, Overlay},
     footing::placement,
     gesture::{Gesture, Pace},
@@ -50,6 +50,8 @@ pub(crate) struct Actor<'a> {
     pub(crate) name: &'a str,
     pub(crate) weapon: ItemId,
     pub(crate) gear: Gear,
+    /// A player's.
+    pub(crate) looks: Option<Appearance>,
     pub(crate) pose: Pose,
     /// With its progress.
     pub(crate) casting: Option<(SkillId, f32)>,
@@ -62,7 +64,7 @@ pub(crate) struct Actor<'a> {
 
 struct ActorState {
     figure: Figure,
-    appearance: Appearance,
+    costume: Costume,
     gesture: Option<Gesture>,
     was_dashing: bool,
     is_present: bool,
@@ -106,21 +108,22 @@ impl Actors {
             .or_insert_with(|| ActorState::new(actor, &land.content, models));
         if state.figure.has_returned(&actor.pose) {
             *state = ActorState::new(actor, &land.content, models);
-        } else if !state.appearance.is_of(actor) {
-            state.appearance = Appearance::new(actor, &mut state.figure, &land.content, models);
+        } else if !state.costume.is_of(actor) {
+            state.costume = Costume::new(actor, &mut state.figure, &land.content, models);
         }
         state.is_present = true;
         state.follow_gestures(stage, actor);
-        let ActorState { figure, appearance, gesture, .. } = state;
+        let ActorState { figure, costume, gesture, .. } = state;
 
-        let (model, foot) = (&models[appearance.model], on_ground(land, actor.pose.position));
+        let (model, foot) = (&models[costume.model], on_ground(land, actor.pose.position));
         let away_m = foot.xz().distance(stage.camera.focus.xz());
         let is_noticed = away_m < CLOSE_M && !actor.is_in_a_crowd;
-        let scale = appearance.size * model.figure_scale();
+        let scale = costume.build * costume.size * model.figure_scale();
         if let Some(rig) = &model.rig {
-            let noises = figure.advance(&actor.pose, appearance.hit_at, rig, scale, elapsed_s);
+            let noises = figure.advance(&actor.pose, costume.hit_at, rig, scale.z, elapsed_s);
             if noises.stepped && is_noticed {
-                stage.cue(if foot.y < 0.0 { "splash" } else { "step" }, foot, 0.16);
+                let dry = if land.is_dungeon() { "stone_step" } else { "step" };
+                stage.cue(if foot.y < 0.0 { "splash" } else { dry }, foot, 0.16);
             }
             if noises.swung && is_noticed {
                 stage.cue("swing", foot, 0.4);
@@ -128,7 +131,7 @@ impl Actors {
         }
         figure.follow(&actor.pose, elapsed_s);
         // The margin keeps the shadow of a figure that is just out of view.
-        if !stage.camera.sees(foot + Vec3::Y, 4.0 * appearance.size) {
+        if !stage.camera.sees(foot + Vec3::Y, 4.0 * costume.size) {
             return;
         }
 
@@ -136,26 +139,22 @@ impl Actors {
         instance.opacity = (figure.age_s / FADE_IN_S).min(stage.opacity_at(away_m));
         // A giant that flashed as brightly would light up the screen.
         (instance.tint, instance.flash) =
-            (appearance.tint, actor.flash / appearance.size.max(1.0).powi(2));
-        if actor.is_in_a_crowd || appearance.size >= TOWERING {
+            (costume.tint, actor.flash / costume.size.max(1.0).powi(2));
+        if actor.is_in_a_crowd || costume.size >= TOWERING {
             instance = instance.seen_through();
         }
         if actor.is_in_a_crowd {
             instance.flash = -CROWDS_DULLNESS;
         } else {
-            stage.aura(actor, appearance, foot);
+            stage.aura(actor, costume, foot);
         }
         if !stage.has_shadows {
-            let blot = Sprite::light(
-                Shape::Blot,
-                foot + Vec3::Y * 0.07,
-                0.65 * appearance.size,
-                Vec3::ZERO,
-            );
+            let blot =
+                Sprite::light(Shape::Blot, foot + Vec3::Y * 0.07, 0.65 * costume.size, Vec3::ZERO);
             stage.sprite(blot.covering(0.45 * instance.opacity).along(stage.upright(foot)));
         }
         let Some(rig) = &model.rig else {
-            return stage.draw_list.props.add(appearance.model, instance);
+            return stage.draw_list.props.add(costume.model, instance);
         };
         let overlay = gesture.and_then(|Gesture { clip, pace, phase, weight, .. }| {
             Some(Overlay {
@@ -167,9 +166,9 @@ impl Actors {
         });
         figure.pose(rig, figure.swing, overlay, &mut self.bones);
         let skin = rig.skin(&self.bones.placed);
-        stage.draw_list.add_figure(appearance.model, instance, &appearance.worn, skin);
+        stage.draw_list.add_figure(costume.model, instance, &costume.worn, costume.colours, skin);
 
-        let Some((weapon, in_fist, tint)) = appearance.held else { return };
+        let Some((weapon, in_fist, tint)) = costume.held else { return };
         let body = instance.placement();
         if let Some(fist) = fist(rig, body, &self.bones) {
             let held =
@@ -177,7 +176,7 @@ impl Actors {
             stage.draw_list.props.add(weapon, held.tinted(tint));
         }
         let swings = actor.pose.motion == Motion::Attack && overlay.is_none();
-        if appearance.leaves_an_arc && swings && is_noticed {
+        if costume.leaves_an_arc && swings && is_noticed {
             let point = in_fist.transform_point3(Vec3::Y * models[weapon].most.y * 0.85);
             stage.arc(figure.swing, |swing| {
                 figure.pose(rig, swing, None, &mut self.bones);
@@ -190,14 +189,14 @@ impl Actors {
 /// Without the figure's scale, so that a weapon keeps the length that the items file gives it.
 fn fist(rig: &Rig, body: Affine3A, bones: &Bones) -> Option<Affine3A> {
     let (_, turn, place) = (body * rig.fist(&bones.placed)?).to_scale_rotation_translation();
-    Some(Affine3A::from_rotation_translation(turn, place))
+    Some(Affine3A::from_rotation_translation(turn.normalize(), place))
 }
 
 impl ActorState {
     fn new(actor: &Actor<'_>, content: &Content, models: &Models) -> Self {
         let mut figure = Figure::new(&actor.pose, Random::new(actor.id.0).between(0.0, 10.0));
         Self {
-            appearance: Appearance::new(actor, &mut figure, content, models),
+            costume: Costume::new(actor, &mut figure, content, models),
             figure,
             gesture: None,
             was_dashing: false,
@@ -206,7 +205,7 @@ impl ActorState {
     }
 
     fn begin(&mut self, skill: &Skill, pace: Pace, models: &Models) {
-        let model = self.appearance.model;
+        let model = self.costume.model;
         let clip = models.gesture(model, &skill.look.animation).or_else(|| models.attack(model));
         self.gesture = clip.map(|clip| Gesture::new(clip, pace));
     }
@@ -218,7 +217,7 @@ impl ActorState {
         let begins_a_dash = !std::mem::replace(&mut self.was_dashing, is_dashing) && is_dashing;
         let cast = actor.casting.and_then(|(id, _)| stage.land.content.skills.get(id));
         if begins_a_dash && pace != Some(Pace::Charging) {
-            let roll = stage.models.gesture(self.appearance.model, "roll");
+            let roll = stage.models.gesture(self.costume.model, "roll");
             self.gesture = roll.map(|clip| Gesture::new(clip, Pace::Rolling));
             stage.cue("dodge", on_ground(stage.land, position), 0.5);
         } else if let Some(skill) =

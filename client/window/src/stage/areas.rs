@@ -112,7 +112,23 @@ impl Stage<'_> {
                 self.land.terrain.corner_height(column + east, row + south).max(ON_THE_WATER_M)
             });
             if self.camera.sees(Vec3::new(middle.x, heights[0], middle.y), 2.0 * CELL_M) {
-                self.draw_list.marks.push(mark.tile(cell, heights));
+                self.mark_where_seen(&mark, cell, CELL_M, heights);
+            }
+        }
+    }
+
+    /// Nothing strikes through a wall or a pillar, so their shadows are cut out. Only a dungeon has
+    /// those, and its floor is level.
+    fn mark_where_seen(&mut self, mark: &Mark, corner: Vec2, side_m: f32, heights: [f32; 4]) {
+        const FINEST_M: f32 = 0.125;
+        let quarters = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE];
+        let is_seen = |share: Vec2| self.land.can_see(mark.middle, corner + share * side_m);
+        let seen = quarters.into_iter().filter(|it| is_seen(it * 0.98 + 0.01)).count();
+        if seen == 4 || side_m <= FINEST_M && seen > 1 {
+            self.draw_list.marks.push(mark.tile(corner, side_m, heights));
+        } else if seen > 0 && side_m > FINEST_M {
+            for quarter in quarters {
+                self.mark_where_seen(mark, corner + quarter * side_m / 2.0, side_m / 2.0, heights);
             }
         }
     }

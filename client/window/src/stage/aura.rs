@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::{Quat, Vec2, Vec3};
 use waystone_proto::snapshot::{Afflictions, Motion};
 
-use super::{Actor, Stage, appearance::Appearance};
+use super::{Actor, Stage, costume::Costume};
 use crate::{
     camera::on_ground,
     easing::ease,
@@ -15,16 +15,25 @@ use crate::{
 };
 
 impl Stage<'_> {
-    pub(super) fn aura(&mut self, actor: &Actor<'_>, appearance: &Appearance, foot: Vec3) {
-        let (land, size) = (self.land, appearance.size);
+    pub(super) fn aura(&mut self, actor: &Actor<'_>, costume: &Costume, foot: Vec3) {
+        let (land, size) = (self.land, costume.size);
         self.afflictions(foot, size, actor.afflictions);
         if let Some((skill, progress)) = actor.casting
             && let Some(skill) = land.content.skills.get(skill)
         {
             self.gathering(skill, foot, size, progress);
         }
+        // A dungeon's boss is not left in the dark. A pale one needs less light.
+        if costume.is_a_boss && land.is_dungeon() && actor.pose.motion != Motion::Dead {
+            let ahead = Quat::from_rotation_y(actor.pose.yaw.radians()) * Vec3::Z;
+            self.lamp(
+                foot + (Vec3::Y * 1.3 + ahead) * size,
+                4.5 * size,
+                (1.0 - costume.tint * 0.6) * 1.1,
+            );
+        }
         // The boss of a burning land smoulders, and is seen from afar by its smoke.
-        if appearance.is_a_boss
+        if costume.is_a_boss
             && Climate::of(land) == Climate::Scorched
             && actor.pose.motion != Motion::Dead
         {

@@ -19,7 +19,7 @@ pub(super) fn placement(
     figure: &Figure,
     model: &Model,
     motion: Motion,
-    scale: f32,
+    scale: Vec3,
 ) -> Affine3A {
     let (spot, mut turn) = (figure.position, Quat::from_rotation_y(figure.yaw));
     if motion == Motion::Dead {
@@ -28,7 +28,7 @@ pub(super) fn placement(
     } else if model.is_a_beast() {
         turn = Quat::from_rotation_arc(Vec3::Y, straddling(land, spot)) * turn;
     }
-    Affine3A::from_scale_rotation_translation(Vec3::splat(scale), turn, on_ground(land, spot))
+    Affine3A::from_scale_rotation_translation(scale, turn, on_ground(land, spot))
 }
 
 /// The normal of the ground under four spread feet. Unlike a facet's own, it never jumps.

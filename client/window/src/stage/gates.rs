@@ -16,7 +16,7 @@ const BEACON_HEIGHT_M: f32 = 60.0;
 
 impl Stage<'_> {
     /// 0 where the camera would look through `spot` at the player, as it does after every crossing.
-    fn out_of_the_way(&self, spot: Vec2) -> f32 {
+    pub(super) fn out_of_the_way(&self, spot: Vec2) -> f32 {
         let (eye, line) = (self.camera.eye.xz(), (self.camera.focus - self.camera.eye).xz());
         let along = (spot - eye).dot(line) / line.length_squared();
         let off_line_m = spot.distance(eye + line * along.clamp(0.0, 1.0));
@@ -24,6 +24,9 @@ impl Stage<'_> {
     }
 
     pub(super) fn gate(&mut self, gate: &GatePlan) {
+        if let Some(facing) = gate.doorway {
+            return self.doorway(gate, facing);
+        }
         let (foot, light) = (on_ground(self.land, gate.at), gate_light(self.land, gate));
         let (seconds, radius) = (self.time.seconds, self.land.content.rules.gate_radius);
         let heart = foot + Vec3::Y * (STONE_HEIGHT_M + 0.75 + 0.12 * (seconds * 1.3).sin());

@@ -1,16 +1,18 @@
 //! Turns what is happening in a land into a draw list and sound cues.
 
 mod actors;
-mod appearance;
 mod areas;
 mod aura;
-mod cloak;
+mod costume;
+mod doors;
 mod figure;
 mod flourish;
 mod footing;
 mod gates;
 mod gesture;
+mod halls;
 mod hazards;
+mod lamps;
 mod places;
 mod sparks;
 mod things;
@@ -19,9 +21,10 @@ mod weather;
 use std::sync::Arc;
 
 use glam::{Vec3, Vec3Swizzles};
-use waystone_game::Land;
+use waystone_game::{Land, content::Look};
 
 pub(crate) use actors::{Actor, Actors, Gear, gear};
+pub(crate) use doors::Doors;
 pub(crate) use flourish::Flourish;
 pub(crate) use things::{item_look, resting_place};
 
@@ -30,7 +33,7 @@ use crate::{
     camera::{Camera, upright},
     easing::ease,
     render::{DrawList, Lamp, Picture, Sprite},
-    scenery::{Felled, Scenery, SceneryView},
+    scenery::{Felled, Scenery, SceneryView, Sight},
     sound::Cue,
 };
 
@@ -43,6 +46,8 @@ pub(crate) const CROWD: usize = 12;
 /// One frame, while it is being assembled.
 pub(crate) struct Stage<'a> {
     pub(crate) land: &'a Land,
+    look: Look,
+    sight: Sight,
     pub(crate) models: &'a Models,
     pub(crate) camera: Camera,
     pub(crate) time: Time,
@@ -64,18 +69,24 @@ impl<'a> Stage<'a> {
     /// Starts a frame with the land's gates, weather and safe ground already added.
     pub(crate) fn new(
         land: &'a Land,
+        look: Look,
         models: &'a Models,
         camera: Camera,
         time: Time,
         has_shadows: bool,
     ) -> Self {
         let mut stage = Self::bare(land, models, camera, time);
-        stage.has_shadows = has_shadows;
+        stage.sight = Sight::from(camera.eye.xz(), land, look.fog_far);
+        (stage.look, stage.has_shadows) = (look, has_shadows && !land.is_dungeon());
         land.plan.gates.iter().for_each(|gate| stage.gate(gate));
         land.plan.furnishings.fort.iter().for_each(|fort| stage.braziers(fort.at));
-        stage.clouds();
-        stage.motes();
-        stage.fumes();
+        if land.is_dungeon() {
+            stage.gloom();
+        } else {
+            stage.clouds();
+            stage.motes();
+            stage.fumes();
+        }
         stage.safe_ground();
         stage
     }
@@ -83,6 +94,8 @@ impl<'a> Stage<'a> {
     pub(crate) fn bare(land: &'a Land, models: &'a Models, camera: Camera, time: Time) -> Self {
         Self {
             land,
+            look: land.plan.look.clone(),
+            sight: Sight::default(),
             models,
             camera,
             time,
@@ -92,14 +105,16 @@ impl<'a> Stage<'a> {
         }
     }
 
-    /// Adds the scenery. The picture has the land's own look.
+    /// Adds the scenery.
     pub(crate) fn into_picture(mut self, scenery: Arc<Scenery>, felled: Felled) -> Picture {
         self.fixtures(&scenery.fixtures);
+        self.lights_in_the_dark(&scenery.fixtures.lamps);
+        scenery.fixtures.flames.iter().for_each(|flame| self.flame(flame));
         Picture {
             camera: self.camera,
-            look: self.land.plan.look.clone(),
+            look: self.look,
             seconds: self.time.seconds,
-            scenery: Some(Box::new(SceneryView { scenery, felled })),
+            scenery: Some(Box::new(SceneryView { scenery, felled, sight: self.sight })),
             draw_list: self.draw_list,
         }
     }

@@ -88,7 +88,7 @@ impl Stage<'_> {
         self.rising_sparks(foot, 2.4, GLINT);
     }
 
-    fn rising_sparks(&mut self, foot: Vec3, height_m: f32, light: Vec3) {
+    pub(super) fn rising_sparks(&mut self, foot: Vec3, height_m: f32, light: Vec3) {
         let away_m = foot.distance(self.camera.eye);
         // They grow with distance, so that they are never too small to see.
         let size_m = (0.05 + 0.003 * away_m) * ease(CLOSE_M, CLOSE_M - 10.0, away_m);
@@ -101,8 +101,9 @@ impl Stage<'_> {
         }
     }
 
-    fn is_in_view(&self, middle: Vec3, radius_m: f32) -> bool {
+    pub(super) fn is_in_view(&self, middle: Vec3, radius_m: f32) -> bool {
         self.camera.sees(middle, radius_m)
+            && self.sight.holds(middle.xz())
             && middle.distance(self.camera.eye) < self.land.plan.look.fog_far + radius_m
     }
 }

@@ -98,7 +98,7 @@ impl Stage<'_> {
         let (model, shape) = if let Some((model, look)) = thrown {
             let spin =
                 Quat::from_rotation_y(self.time.seconds * 22.0) * Quat::from_rotation_z(FRAC_PI_2);
-            (model, Affine3A::from_quat(spin) * super::appearance::in_fist(&models[model], look))
+            (model, Affine3A::from_quat(spin) * super::costume::in_fist(&models[model], look))
         } else if let Some(model) =
             look.and_then(|look| models.find(&format!("{}_shot", look.model)))
         {

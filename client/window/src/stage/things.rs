@@ -4,7 +4,7 @@ use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles};
 use waystone_game::{Content, Land, content::Rarity, objects::Object};
 use waystone_proto::ItemId;
 
-use super::{Stage, appearance::tint_of};
+use super::{Stage, costume::tint_of};
 use crate::{
     assets::{ModelId, Models},
     camera::on_ground,

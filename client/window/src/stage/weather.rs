@@ -8,7 +8,7 @@ use super::Stage;
 use crate::{
     easing::ease,
     random::Random,
-    render::{Instance, Shape, Sprite},
+    render::{Instance, Shape, Sprite, lamps_lit},
     scenery::Climate,
 };
 
@@ -60,20 +60,34 @@ impl Stage<'_> {
         }
     }
 
-    /// Pollen, embers or fireflies.
+    /// Pollen by day and fireflies by night, or embers.
     pub(super) fn motes(&mut self) {
-        let (count, shape, radius_m, colour, drift) = match Climate::of(self.land) {
+        const FIREFLY: Vec3 = Vec3::new(2.0, 3.0, 0.5);
+        const HOVERING: Vec3 = Vec3::new(0.1, 0.03, -0.1);
+        let dark = lamps_lit(&self.look);
+        match Climate::of(self.land) {
             Climate::Green => {
-                (70, Shape::Shard, 0.022, Vec3::new(1.0, 0.95, 0.6), Vec3::new(0.5, 0.05, 0.2))
+                let pollen = Vec3::new(1.0, 0.95, 0.6) * (1.0 - dark);
+                self.drifting(70, Shape::Shard, 0.022, pollen, Vec3::new(0.5, 0.05, 0.2));
+                self.drifting(90, Shape::Glow, 0.12, FIREFLY * dark, HOVERING);
             }
             Climate::Scorched => {
-                (260, Shape::Shard, 0.035, Vec3::new(3.0, 0.7, 0.08), Vec3::new(0.7, 0.55, 0.3))
+                let ember = Vec3::new(3.0, 0.7, 0.08);
+                self.drifting(260, Shape::Shard, 0.035, ember, Vec3::new(0.7, 0.55, 0.3));
             }
-            Climate::Marshy => {
-                (110, Shape::Glow, 0.13, Vec3::new(2.0, 3.0, 0.5), Vec3::new(0.1, 0.03, -0.1))
-            }
-        };
-        for number in 0..count {
+            Climate::Marshy => self.drifting(110, Shape::Glow, 0.13, FIREFLY, HOVERING),
+        }
+    }
+
+    pub(super) fn drifting(
+        &mut self,
+        count: u32,
+        shape: Shape,
+        radius_m: f32,
+        colour: Vec3,
+        drift: Vec3,
+    ) {
+        for number in (0..count).filter(|_| colour != Vec3::ZERO) {
             let mut random = Random::new(number).and(1);
             let phase = self.time.seconds * random.between(0.5, 1.2) + random.angle();
             let wander = Vec3::new(phase.sin(), (phase * 1.3).sin() * 0.5, phase.cos()) * 0.4;

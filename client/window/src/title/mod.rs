@@ -155,13 +155,16 @@ impl Title {
             (on_ground(land, land.plan.gates.first()?.at), (cx.time.seconds * 0.12).sin());
         let (eye, focus) = (Vec3::new(0.3 * drift, 1.7, 9.3), Vec3::new(-0.8, 2.1, 4.0));
         let camera = Camera::new(gate + eye, gate + focus, 0.8, cx.aspect());
-        let mut stage =
-            Stage::new(land, &cx.graphics.models, camera, cx.time, cx.graphics.has_shadows());
+        let mut stage = Stage::new(
+            land,
+            Preset::Dusk.over(&land.plan.look),
+            &cx.graphics.models,
+            camera,
+            cx.time,
+            cx.graphics.has_shadows(),
+        );
         extras.show(&mut stage, &mut self.actors);
         let scenery = cx.graphics.scenery_cache.get(land)?;
-        Some(Picture {
-            look: Preset::Dusk.over(&land.plan.look),
-            ..stage.into_picture(scenery, Felled::default())
-        })
+        Some(stage.into_picture(scenery, Felled::default()))
     }
 }

@@ -1,35 +1,18 @@
 //! The character screen: a figure to turn about, its equipment, and what that adds up to.
 
-use egui::{Color32, Grid, RichText, Sense, Ui, vec2};
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use egui::{Grid, RichText, Ui, vec2};
+use glam::Vec2;
 use waystone_game::{content::Slot, objects::Parent};
-use waystone_proto::{
-    Yaw,
-    snapshot::{Afflictions, Motion},
-};
-use waystone_session::{Pose, Scene};
+use waystone_session::Scene;
 
 use super::{
-    FrameContext,
-    bag::Bag,
-    forms::side_panel,
-    theme::FADED,
-    tooltip, vitals,
-    widgets::{WHOLE_TEXTURE, gradient},
+    FrameContext, bag::Bag, forms::side_panel, portrait::Portrait, theme::FADED, tooltip, vitals,
 };
-use crate::{
-    camera::{Camera, on_ground},
-    stage::{Actor, Actors, Stage},
-};
-
-const PORTRAIT: egui::Vec2 = vec2(196.0, 280.0);
-/// With the morning sun on the figure's face.
-const FROM_THE_EYE: Vec3 = Vec3::new(-2.2, 0.5, 4.2);
+use crate::stage::Actor;
 
 #[derive(Default)]
 pub(crate) struct CharacterSheet {
-    turned: f32,
-    actors: Actors,
+    portrait: Portrait,
 }
 
 impl CharacterSheet {
@@ -45,51 +28,12 @@ impl CharacterSheet {
         side_panel(cx.interface, own.name, 560.0, |ui| {
             ui.horizontal_top(|ui| {
                 slots(ui, cx, scene, bag, [Slot::Head, Slot::Body, Slot::Legs]);
-                self.portrait(ui, cx, scene, own);
+                self.portrait.show(ui, cx, &scene.land, own, vec2(196.0, 280.0));
                 slots(ui, cx, scene, bag, [Slot::Weapon, Slot::OffHand, Slot::Trinket]);
                 ui.add_space(6.0);
                 numbers(ui, scene, own.pose.position, world);
             });
         })
-    }
-
-    fn portrait(&mut self, ui: &mut Ui, cx: &mut FrameContext<'_>, scene: &Scene, own: Actor<'_>) {
-        let (rect, response) = ui.allocate_exact_size(PORTRAIT, Sense::DRAG);
-        self.turned += response.drag_delta().x * 0.015;
-        let focus = on_ground(&scene.land, Vec2::ZERO) + Vec3::Y;
-        let camera = Camera::new(focus + FROM_THE_EYE, focus, 0.48, rect.aspect_ratio());
-        let mut stage = Stage::bare(&scene.land, &cx.graphics.models, camera, cx.time);
-        let pose = Pose {
-            position: focus.xz(),
-            yaw: Yaw::from_radians(self.turned - 0.2),
-            motion: Motion::Idle,
-            swing: 0.0,
-        };
-        let at_ease = Actor { pose, casting: None, afflictions: Afflictions::default(), ..own };
-        self.actors.show(&mut stage, &at_ease);
-        self.actors.remove_absent();
-        let draw_list = stage.draw_list;
-
-        let (sky, ground) = rect.split_top_bottom_at_fraction(0.78);
-        gradient(
-            ui.painter(),
-            sky,
-            [Color32::from_rgb(38, 52, 84), Color32::from_rgb(92, 116, 140)],
-            true,
-        );
-        gradient(
-            ui.painter(),
-            ground,
-            [Color32::from_rgb(74, 92, 70), Color32::from_rgb(36, 46, 38)],
-            true,
-        );
-        ui.painter().image(
-            cx.graphics.portrait(camera, draw_list),
-            rect,
-            WHOLE_TEXTURE,
-            Color32::WHITE,
-        );
-        response.on_hover_cursor(egui::CursorIcon::Grab);
     }
 }
 

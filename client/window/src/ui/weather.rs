@@ -11,20 +11,29 @@ const FURTHEST_FOG_M: f32 = 300.0;
 
 pub(crate) struct Weather {
     pub(crate) look: Look,
-    /// The land's original look.
+    /// The land's look at noon, and at this hour.
     own: Look,
+    by_the_clock: Look,
 }
 
 impl Weather {
     pub(crate) fn of(look: &Look) -> Self {
-        Self { look: look.clone(), own: look.clone() }
+        Self { look: look.clone(), own: look.clone(), by_the_clock: look.clone() }
+    }
+
+    /// Once the player has changed anything, the hour no longer does.
+    pub(crate) fn follow(&mut self, by_the_clock: Look) {
+        if self.look == self.by_the_clock {
+            self.look = by_the_clock.clone();
+        }
+        self.by_the_clock = by_the_clock;
     }
 
     pub(super) fn edit(&mut self, ui: &mut Ui) {
         ui.horizontal(|ui| {
             let presets = Preset::ALL.map(|preset| (format!("{preset:?}"), preset.over(&self.own)));
-            for (name, look) in presets.into_iter().chain([("Reset".to_owned(), self.own.clone())])
-            {
+            let reset = ("Reset".to_owned(), self.by_the_clock.clone());
+            for (name, look) in presets.into_iter().chain([reset]) {
                 if ui.add(egui::Button::new(name).selected(look == self.look)).clicked() {
                     self.look = look;
                 }

@@ -4,6 +4,7 @@
 
 mod economy;
 mod journeys;
+mod looks;
 mod quests;
 mod things;
 
@@ -39,6 +40,7 @@ pub(crate) fn plan(request: &Kind, actor: Actor) -> Result<Plan, Denial> {
         Kind::Move(request) => things::move_object(request, actor),
         Kind::Use(request) => things::use_object(request, actor),
         Kind::Sort(request) => things::sort(*request, actor),
+        Kind::ChooseLooks(request) => looks::choose(*request, actor),
         Kind::Learn(request) => economy::learn(*request, actor),
         Kind::Buy(request) => economy::buy(*request, actor),
         Kind::Sell(request) => economy::sell(*request, actor),

@@ -1,4 +1,4 @@
-//! The boar and the wolf, which share their legs and their gaits.
+//! The boar, the wolf and the crypt hound, which share their legs and their gaits.
 
 use super::{IVORY, attack, death, trunk, wave};
 use crate::{
@@ -201,8 +201,64 @@ pub(super) fn wolf() -> Figure {
         jaw.on(Jaw),
         legs(1.0, PALE),
     ]);
+    Figure { mesh, armature: armature(), clips: clips(biting(), 0.26) }
+}
+
+fn biting() -> Clip {
     let snarl = crouched().pitched(Head, 0.25).pitched(Jaw, 0.35);
     let snap = springing().turned(Head, [0.5, 0.0, 0.4]);
-    let biting = attack(snarl, springing().pitched(Head, 0.2).pitched(Jaw, 0.8), snap);
-    Figure { mesh, armature: armature(), clips: clips(biting, 0.26) }
+    attack(snarl, springing().pitched(Head, 0.2).pitched(Jaw, 0.8), snap)
+}
+
+/// Bare bones, round a cold fire.
+pub(super) fn crypt_hound() -> Figure {
+    const CORPSE_LIGHT: u32 = 0x5affc8;
+    let spine = [
+        [0.0, 0.92, -0.72, 0.05],
+        [0.0, 1.0, -0.2, 0.05],
+        [0.0, 1.1, 0.35, 0.07],
+        [0.0, 1.05, 0.7, 0.06],
+    ];
+    let rib = |number: u8| {
+        let (z, size) = (0.45 - 0.15 * f32::from(number), 1.0 - 0.12 * f32::from(number));
+        let top = 1.08 - 0.02 * f32::from(number);
+        let bow = [
+            [0.0, top, z, 0.035],
+            [0.28 * size, top - 0.2 * size, z, 0.035],
+            [0.08, top - 0.52 * size, z, 0.015],
+        ];
+        let spike = lathe(3, &[(0.0, 0.05), (0.28 * size, 0.0)]).pitched(-0.5).at(0.0, top, z);
+        join([tube(4, &bow).paired(), spike])
+    };
+    let pelvis =
+        trunk(6, &[[-0.68, 0.12, 0.08, 0.9], [-0.45, 0.24, 0.1, 0.9], [-0.3, 0.06, 0.05, 0.96]]);
+    let skull = [
+        [0.66, 0.12, 0.12, 1.12],
+        [0.82, 0.2, 0.17, 1.16],
+        [1.0, 0.13, 0.1, 1.15],
+        [1.34, 0.07, 0.05, 1.1],
+    ];
+    let horn =
+        tube(4, &[[0.12, 1.26, 0.82, 0.06], [0.2, 1.4, 0.66, 0.04], [0.18, 1.42, 0.44, 0.0]]);
+    let fangs = join([1.08, 1.18, 1.28].map(|z| gem(0.024, 0.15).at(0.055, 1.03, z)));
+    let jaw = trunk(6, &[[0.86, 0.12, 0.05, 1.0], [1.28, 0.05, 0.025, 0.98]]);
+    let tail = [[0.0, 0.93, -0.7, 0.04], [0.0, 0.98, -1.0, 0.035], [0.0, 1.2, -1.25, 0.0]];
+    let bones = join([
+        join([tube(5, &spine), join((0..5).map(rib)), pelvis]),
+        join([trunk(6, &skull), join([horn, fangs]).paired()]).on(Head),
+        jaw.on(Jaw),
+        tube(4, &tail).on(Tail),
+    ]);
+    let fire = join([
+        trunk(5, &[[-0.2, 0.0, 0.0, 0.88], [0.25, 0.13, 0.15, 0.84], [0.55, 0.0, 0.0, 0.9]]),
+        gem(0.055, 0.08).at(0.105, 1.2, 0.95).paired().on(Head),
+    ]);
+    let collar = hoop(7, 0.15, 0.045).pitched(1.4).at(0.0, 1.07, 0.6).paint(0x5a9484).on(Head);
+    let mesh = join([
+        bones.mottled(0.25).dyed(Dye::Tint),
+        fire.paint(CORPSE_LIGHT).mottled(0.4).glowing(),
+        collar,
+        legs(0.7, SHADOW),
+    ]);
+    Figure { mesh, armature: armature(), clips: clips(biting(), 0.24) }
 }

@@ -13,10 +13,11 @@ use crate::{mesh::Mesh, shapes::loft};
 
 const IVORY: u32 = 0xf4ecd4;
 
-pub(super) fn all() -> [(&'static str, Figure); 6] {
+pub(super) fn all() -> [(&'static str, Figure); 7] {
     [
         ("boar", four_legged::boar()),
         ("wolf", four_legged::wolf()),
+        ("crypt_hound", four_legged::crypt_hound()),
         ("spider", crawlers::spider()),
         ("scorpion", crawlers::scorpion()),
         ("toad", toad::toad()),

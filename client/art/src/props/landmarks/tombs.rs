@@ -19,7 +19,7 @@ pub(super) fn all() -> Vec<(&'static str, Mesh)> {
         ("graves_grounds", graveyard()),
         ("throne", throne().at(0.0, 0.0, -2.0)),
         ("throne_grounds", court()),
-        ("barrow", barrow().at(0.0, 0.0, -1.0)),
+        ("barrow", barrow().at(0.0, 0.0, 0.7)),
         ("barrow_grounds", avenue()),
     ]
 }
@@ -133,7 +133,7 @@ fn avenue() -> Mesh {
     };
     let steps = row(4, 1.1, |number| stone(0.6, SLATE, number).scaled(0.9, 0.2, 1.4));
     join([
-        join([(1.8, 2.4), (4.4, 1.8)].map(menhir)).paired().graded((0.0, MOSS), (1.2, SLATE)),
-        steps.turned(FRAC_PI_2).at(0.0, 0.0, 2.8),
+        join([(3.6, 2.4), (6.2, 1.8)].map(menhir)).paired().graded((0.0, MOSS), (1.2, SLATE)),
+        steps.turned(FRAC_PI_2).at(0.0, 0.0, 4.2),
     ])
 }

@@ -2,6 +2,10 @@
 // `RICH` is declared ahead of this file, from the quality.
 
 const TAU = 6.2831853;
+// scenery/lamplight.rs packs its map by these.
+const MAP_METRES = 512.0;
+const BRIGHTEST = 4.0;
+const HIGHEST_GROUND = 64.0;
 
 struct Lamp {
     at: vec3<f32>,
@@ -27,6 +31,10 @@ struct Uniforms {
     starlight: f32,
     focus: vec3<f32>,
     sea_glow: f32,
+    lamps_lit: f32,
+    lamp_count: u32,
+    afterglow: f32,
+    ceiling: f32,
     sea: vec4<f32>,
     // Each with how much it glows.
     dyes: array<vec4<f32>, 7>,
@@ -36,6 +44,8 @@ struct Uniforms {
 @group(0) @binding(0) var<uniform> uniforms: Uniforms;
 @group(1) @binding(0) var shadow_map: texture_depth_2d;
 @group(1) @binding(1) var comparing: sampler_comparison;
+@group(1) @binding(3) var smoothly: sampler;
+@group(1) @binding(4) var lamplight_map: texture_2d<f32>;
 
 // With no bloom to add, the sRGB curve is applied here and the picture needs only stretching.
 // That halves the work of a software renderer. The fit is within one step in 255.
@@ -62,7 +72,8 @@ fn haze(way: vec3<f32>) -> vec3<f32> {
     let sunward = max(dot(way, uniforms.sun), 0.0);
     let near_sun = sunward * sunward * sunward * sunward;
     let halo = uniforms.sunlight * near_sun * near_sun * (0.3 - 0.2 * uniforms.starlight) * uniforms.clearness;
-    return mix(uniforms.zenith, uniforms.horizon, low * low) + halo;
+    let band = low * low * low * low * (0.12 + sunward * sunward) * uniforms.afterglow * uniforms.clearness;
+    return mix(uniforms.zenith, uniforms.horizon, low * low) + halo + uniforms.sunlight * band * 0.6;
 }
 
 fn fog(distance: f32) -> f32 {
@@ -72,7 +83,8 @@ fn fog(distance: f32) -> f32 {
 fn fogged(colour: vec3<f32>, position: vec3<f32>) -> vec3<f32> {
     let from_eye = position - uniforms.eye;
     let distance = length(from_eye);
-    return stored(mix(colour, haze(from_eye / distance), fog(distance)));
+    let overhead = smoothstep(uniforms.ceiling - 6.0, uniforms.ceiling, position.y);
+    return stored(mix(colour, haze(from_eye / distance), max(fog(distance), overhead)));
 }
 
 // 0 in shadow and 1 in the sun. Shadows fade out towards the edge of their map.
@@ -94,14 +106,28 @@ fn sunshine(position: vec3<f32>, normal: vec3<f32>) -> f32 {
 
 fn lamplight(position: vec3<f32>, normal: vec3<f32>) -> vec3<f32> {
     var light = vec3(0.0);
-    if RICH {
-        for (var index = 0; index < 6; index++) {
-            let lamp = uniforms.lamps[index];
-            let to_lamp = lamp.at - position;
-            let distance = max(length(to_lamp), 0.01);
-            let near = max(1.0 - distance / lamp.reach, 0.0);
-            light += lamp.colour.rgb * near * near * max(0.3 + 0.7 * dot(normal, to_lamp) / distance, 0.0);
-        }
+    if uniforms.lamps_lit > 0.0 {
+        // Looking a little way out makes the side that faces a lamp the brighter one.
+        let spot = (position.xz + normal.xz * 0.9) / MAP_METRES + 0.5;
+        let baked = textureSampleLevel(lamplight_map, smoothly, spot, 0.0);
+        let low = 1.0 - smoothstep(2.0, 7.0, position.y - baked.a * HIGHEST_GROUND);
+        let flicker = 1.0 + 0.05 * sin(uniforms.seconds * 7.0 + position.x * 0.4 + position.z * 0.3);
+        light = baked.rgb * baked.rgb * BRIGHTEST * low * flicker * uniforms.lamps_lit;
+    }
+    for (var index = 0u; index < uniforms.lamp_count; index++) {
+        let lamp = uniforms.lamps[index];
+        let to_lamp = lamp.at - position;
+        let distance = max(length(to_lamp), 0.01);
+        let near = max(1.0 - distance / lamp.reach, 0.0);
+        light += lamp.colour.rgb * near * near * max(0.3 + 0.7 * dot(normal, to_lamp) / distance, 0.0);
     }
     return light;
+}
+
+// At low quality, lamplight is added at each vertex instead.
+fn pixels_lamplight(position: vec3<f32>, normal: vec3<f32>) -> vec3<f32> {
+    if RICH {
+        return lamplight(position, normal);
+    }
+    return vec3(0.0);
 }

@@ -24,10 +24,11 @@ fn mark(
     @location(1) corners: vec4<f32>,
     @location(2) shape: vec4<f32>,
     @location(3) colour: vec4<f32>,
+    @location(4) size: vec4<f32>,
 ) -> MarkPoint {
     // Mirrored, to be cut along the same diagonal as the terrain.
     let corner = square_corner(index) * vec2(-0.5, 0.5) + 0.5;
-    let spot = cell_and_middle.xy + corner * CELL;
+    let spot = cell_and_middle.xy + corner * size.xy;
     let height = mix(mix(corners.x, corners.y, corner.x), mix(corners.z, corners.w, corner.x), corner.y);
     let position = vec3(spot.x, height + 0.07, spot.y);
     // Nearer the eye it looks the same, and covers more.

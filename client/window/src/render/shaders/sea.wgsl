@@ -6,7 +6,6 @@ const HIGHEST = 1.0;
 const CELL = 2.0;
 
 @group(1) @binding(2) var heights: texture_2d<f32>;
-@group(1) @binding(3) var smoothly: sampler;
 
 struct SeaPoint {
     @builtin(position) clip: vec4<f32>,
@@ -62,7 +61,7 @@ fn water_colour(point: SeaPoint) -> @location(0) vec4<f32> {
     let depth = depth_at(point.position);
     let normal = facet(point.position.xz);
     let sun = sunshine(point.position, vec3(0.0, 1.0, 0.0));
-    let light = uniforms.ambient + uniforms.sunlight * max(dot(normal, uniforms.sun), 0.0) * sun + lamplight(point.position, normal);
+    let light = uniforms.ambient + uniforms.sunlight * max(dot(normal, uniforms.sun), 0.0) * sun + pixels_lamplight(point.position, normal);
 
     let shallow = 1.0 - smoothstep(0.0, 2.2, depth);
     let body = uniforms.sea.rgb * mix(vec3(0.75), vec3(1.5, 1.9, 1.25), shallow) * light;

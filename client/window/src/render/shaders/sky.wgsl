@@ -1,4 +1,4 @@
-// The sun, the stars and the clouds, all behind everything else.
+// The sun, the moon, the stars and the clouds, all behind everything else.
 
 struct SkyPoint {
     @builtin(position) clip: vec4<f32>,
@@ -19,7 +19,20 @@ fn stars(way: vec3<f32>) -> f32 {
     let twinkle = 0.75 + 0.25 * sin(uniforms.seconds * 2.0 + roll.y * 40.0);
     let point = 1.0 - smoothstep(0.0, 0.1, distance(fract(grid), 0.15 + 0.7 * roll));
     let size = max(fract(roll.x * 17.0) * 2.0 - 1.0, 0.0);
-    return point * twinkle * size * size * size * smoothstep(0.03, 0.2, way.y) * 2.0;
+    return point * twinkle * size * size * size * smoothstep(0.01, 0.12, way.y) * 2.5;
+}
+
+fn blotch(spot: vec2<f32>, middle: vec2<f32>, radius: f32) -> f32 {
+    return 1.0 - smoothstep(0.78 * radius, radius, distance(spot, middle));
+}
+
+// `spot` is from its middle, in radii. It is gibbous, and has three seas.
+fn moon(spot: vec2<f32>) -> f32 {
+    let lit = blotch(spot, vec2(0.62, 0.2), 1.45);
+    let seas = blotch(spot, vec2(0.1, 0.38), 0.34)
+        + blotch(spot, vec2(0.5, -0.1), 0.24)
+        + blotch(spot, vec2(-0.05, -0.45), 0.2);
+    return 0.05 + lit * (0.85 - 0.3 * seas);
 }
 
 @fragment
@@ -28,8 +41,14 @@ fn sky_colour(point: SkyPoint) -> @location(0) vec4<f32> {
     let off_sun = distance(way, uniforms.sun);
     let disc = 1.0 - smoothstep(0.038, 0.042, off_sun);
     let corona = 0.0016 / (off_sun * off_sun + 0.002);
-    let sun = (uniforms.sunlight * (disc * 2.0 + corona) + disc * 3.0) * uniforms.clearness * smoothstep(0.0, 0.06, way.y);
-    return vec4(stored(haze(way) + sun + stars(way) * uniforms.starlight), 1.0);
+    let across = normalize(vec3(-uniforms.sun.z, 0.0, uniforms.sun.x) + 1e-5);
+    let on_the_disc = vec2(dot(way, across), dot(way, cross(across, uniforms.sun))) / 0.04;
+    // A setting sun keeps its colour.
+    let sun = uniforms.sunlight * (disc * 2.0 + corona) + disc * (3.0 - 2.7 * uniforms.afterglow);
+    let moonlight = mix(uniforms.sunlight * corona * 0.4, (uniforms.sunlight + 0.7) * moon(on_the_disc), disc);
+    let is_night = smoothstep(0.0, 0.5, uniforms.starlight);
+    let light = mix(sun, moonlight, is_night) * uniforms.clearness * smoothstep(0.0, 0.03, way.y);
+    return vec4(stored(haze(way) + light + stars(way) * uniforms.starlight * (1.0 - disc)), 1.0);
 }
 
 // A cloud is placed from the eye, so it never comes nearer.

@@ -6,6 +6,8 @@ const GLOW = 2.0;
 const FLASH = vec3(1.0, 0.32, 0.22);
 // What sways more is a blade of grass. What sways less, but does sway, is a tree.
 const MOST_TREE_SWAY = 0.1;
+// From this dye on, the colour is a figure's own.
+const SKIN_DYE = 7u;
 
 @group(0) @binding(1) var joints: texture_2d<f32>;
 
@@ -47,7 +49,10 @@ fn placement(corner: Corner) -> mat3x4<f32> {
 }
 
 fn joint(corner: Corner, which: u32) -> mat3x4<f32> {
-    let index = u32(corner.manner.y) + which;
+    return joint_at(u32(corner.manner.y) + which);
+}
+
+fn joint_at(index: u32) -> mat3x4<f32> {
     let at = vec2(index % JOINTS_A_ROW * 3u, index / JOINTS_A_ROW);
     return mat3x4(
         textureLoad(joints, at, 0),
@@ -72,10 +77,15 @@ fn in_the_wind(corner: Corner) -> vec3<f32> {
     return vec4(corner.position * size, 1.0) * placement(corner) + bent * size;
 }
 
-fn surface(corner: Corner, position: vec3<f32>, model_normal: vec3<f32>) -> Surface {
-    let index = u32(round(corner.normal_and_dye.w * 127.0));
+fn dye_of(corner: Corner) -> u32 {
+    return u32(round(corner.normal_and_dye.w * 127.0));
+}
+
+fn surface(corner: Corner, position: vec3<f32>, model_normal: vec3<f32>, own_colour: vec3<f32>) -> Surface {
+    let is_its_own = dye_of(corner) >= SKIN_DYE;
+    let index = select(dye_of(corner), 0u, is_its_own);
     let dye = uniforms.dyes[index];
-    let tint = select(corner.tint_and_opacity.rgb, vec3(1.0), index == 0u);
+    let tint = select(corner.tint_and_opacity.rgb, select(vec3(1.0), own_colour, is_its_own), index == 0u);
     let painted = corner.paint.rgb * corner.paint.rgb * dye.rgb * tint;
     let flash = max(corner.manner.x, 0.0);
     let dullness = max(-corner.manner.x, 0.0);
@@ -89,7 +99,12 @@ fn surface(corner: Corner, position: vec3<f32>, model_normal: vec3<f32>) -> Surf
     let from_sky = uniforms.ambient * (0.84 + 0.16 * normal.y);
     let near_sea = clamp(1.0 - position.y / 1.5, 0.0, 1.0);
     let from_sea = uniforms.sea.rgb * uniforms.sea.rgb * uniforms.sea_glow * near_sea * near_sea;
-    let own = mix(colour * from_sky + (colour + 0.012) * from_sea * 4.0, colour * GLOW, glow * glow);
+    // Starlight shows little colour.
+    var reflected = mix(colour, vec3(dot(colour, vec3(0.33, 0.6, 0.15))), 0.55 * uniforms.starlight) * from_sky;
+    if !RICH {
+        reflected += colour * lamplight(position, normal);
+    }
+    let own = mix(reflected + (colour + 0.012) * from_sea * 4.0, colour * GLOW, glow * glow);
 
     var surface: Surface;
     surface.clip = uniforms.view_projection * vec4(position, 1.0);
@@ -104,14 +119,17 @@ fn surface(corner: Corner, position: vec3<f32>, model_normal: vec3<f32>) -> Surf
 
 @vertex
 fn prop(corner: Corner) -> Surface {
-    return surface(corner, in_the_wind(corner), corner.normal_and_dye.xyz);
+    return surface(corner, in_the_wind(corner), corner.normal_and_dye.xyz, vec3(0.6));
 }
 
 @vertex
 fn figure(corner: Corner) -> Surface {
     let bent = skin(corner);
     let position = vec4(vec4(corner.position, 1.0) * bent, 1.0) * placement(corner);
-    return surface(corner, position, vec4(corner.normal_and_dye.xyz, 0.0) * bent);
+    // Its four colours are the columns of the joint before its first.
+    let column = vec4<f32>(vec4(dye_of(corner)) == SKIN_DYE + vec4(0u, 1u, 2u, 3u));
+    let own_colour = column * joint_at(u32(corner.manner.y) - 1u);
+    return surface(corner, position, vec4(corner.normal_and_dye.xyz, 0.0) * bent, own_colour);
 }
 
 @vertex
@@ -127,7 +145,7 @@ fn figure_shadow(corner: Corner) -> Caster {
 
 fn lit(surface: Surface) -> vec4<f32> {
     let sun = max(dot(surface.normal, uniforms.sun), 0.0) * sunshine(surface.position, surface.normal);
-    let light = uniforms.sunlight * sun + lamplight(surface.position, surface.normal);
+    let light = uniforms.sunlight * sun + pixels_lamplight(surface.position, surface.normal);
     return vec4(fogged(surface.shaded + surface.colour.rgb * light, surface.position), 1.0);
 }
 

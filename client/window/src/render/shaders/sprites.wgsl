@@ -31,7 +31,8 @@ fn sprite(
 
     let upright = normalize(axis + vec3(0.0, 0.001, 0.0));
     let facing = select(normalize(uniforms.eye - middle), upright, shape >= RING);
-    let across = normalize(cross(select(upright, vec3(0.0, 0.0, 1.0), shape >= RING), facing) + 1e-5);
+    let in_its_plane = select(vec3(0.0, 1.0, 0.0), vec3(0.0, 0.0, 1.0), abs(upright.y) > 0.1);
+    let across = normalize(cross(select(upright, in_its_plane, shape >= RING), facing) + 1e-5);
     var offset = (across * spot.x + cross(facing, across) * spot.y) * radius;
     if shape == BEAM {
         offset = across * spot.x * radius + axis * (spot.y * 0.5 + 0.5);

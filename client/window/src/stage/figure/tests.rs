@@ -3,7 +3,7 @@ use waystone_game::Content;
 use waystone_proto::Yaw;
 
 use super::*;
-use crate::{assets::Models, stage::appearance::in_fist};
+use crate::{assets::Models, stage::costume::in_fist};
 
 const FRAME_S: f32 = 1.0 / 120.0;
 

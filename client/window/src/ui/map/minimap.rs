@@ -2,12 +2,12 @@
 
 use std::{f32::consts::TAU, time::Instant};
 
-use egui::{Align2, Color32, Mesh, Painter, Pos2, Stroke, TextureId, epaint::Vertex, vec2};
+use egui::{Align2, Color32, Mesh, Painter, Pos2, Stroke, epaint::Vertex, vec2};
 use glam::Vec2;
 use waystone_proto::v1::UnitKind;
 use waystone_session::Scene;
 
-use super::{Overview, heading, on_the_chart, pins::Kind, points};
+use super::{ChartTexture, Overview, heading, pins::Kind, points};
 use crate::ui::{
     theme::{self, BLOOD, BRONZE, FRIEND, GOLD, INK, LEAF, PARCHMENT},
     widgets::{backdrop, lozenge, outlined},
@@ -74,10 +74,10 @@ fn rim(painter: &Painter, middle: Pos2) {
     painter.text(north, Align2::CENTER_CENTER, "N", theme::display(12.0), GOLD);
 }
 
-fn disc(middle: Pos2, spot: Vec2, chart: TextureId) -> Mesh {
-    let mut mesh = Mesh::with_texture(chart);
+fn disc(middle: Pos2, spot: Vec2, chart: ChartTexture) -> Mesh {
+    let mut mesh = Mesh::with_texture(chart.id);
     for way in (0..SIDES).map(|side| heading(TAU * side as f32 / SIDES as f32)) {
-        let uv = on_the_chart(points(spot) + way * RANGE_M);
+        let uv = chart.place_of(points(spot) + way * RANGE_M);
         mesh.vertices.push(Vertex { pos: middle + way * RADIUS, uv, color: Color32::WHITE });
     }
     (2..SIDES).for_each(|side| mesh.add_triangle(0, side - 1, side));

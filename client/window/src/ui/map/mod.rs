@@ -1,5 +1,6 @@
 //! The land from above: in the corner of the screen, and as a full map.
 
+pub(crate) mod dial;
 pub(crate) mod minimap;
 mod pins;
 mod travel;
@@ -9,7 +10,7 @@ use std::sync::Arc;
 
 use egui::{Color32, Painter, Pos2, Shape, Stroke, TextureHandle, TextureId, TextureOptions, vec2};
 use glam::Vec2;
-use waystone_game::{Land, land::HALF_M};
+use waystone_game::Land;
 use waystone_session::{Pose, Scene};
 
 use pins::Pin;
@@ -23,9 +24,17 @@ use crate::scenery::Scenery;
 #[derive(Default)]
 pub(crate) struct Chart(Option<(Arc<Land>, TextureHandle)>);
 
+/// With the square of the land that it covers.
+#[derive(Clone, Copy)]
+pub(crate) struct ChartTexture {
+    id: TextureId,
+    middle: Vec2,
+    half_m: f32,
+}
+
 /// All that a map shows in one frame.
 pub(crate) struct Overview {
-    chart: TextureId,
+    chart: ChartTexture,
     /// The least important first, as each is painted over the last.
     pins: Vec<Pin>,
     own: Pose,
@@ -33,17 +42,18 @@ pub(crate) struct Overview {
 }
 
 impl Chart {
-    pub(crate) fn texture(&mut self, interface: &egui::Context, scenery: &Scenery) -> TextureId {
+    pub(crate) fn texture(&mut self, interface: &egui::Context, scenery: &Scenery) -> ChartTexture {
         self.0.take_if(|(land, _)| *land != scenery.land);
         let load =
-            || interface.load_texture("chart", scenery.chart.clone(), TextureOptions::LINEAR);
-        self.0.get_or_insert_with(|| (scenery.land.clone(), load())).1.id()
+            || interface.load_texture("chart", scenery.chart.image.clone(), TextureOptions::LINEAR);
+        let id = self.0.get_or_insert_with(|| (scenery.land.clone(), load())).1.id();
+        ChartTexture { id, middle: scenery.chart.middle, half_m: scenery.chart.half_m }
     }
 }
 
 impl Overview {
     pub(crate) fn new(
-        chart: TextureId,
+        chart: ChartTexture,
         scene: &Scene,
         agenda: &Agenda,
         own: Pose,
@@ -80,6 +90,9 @@ fn heading(yaw: f32) -> egui::Vec2 {
     vec2(yaw.sin(), yaw.cos())
 }
 
-fn on_the_chart(spot: egui::Vec2) -> Pos2 {
-    (spot / (2.0 * HALF_M) + vec2(0.5, 0.5)).to_pos2()
+impl ChartTexture {
+    /// From 0 to 1 each way.
+    fn place_of(self, spot: egui::Vec2) -> Pos2 {
+        ((spot - points(self.middle)) / (2.0 * self.half_m) + vec2(0.5, 0.5)).to_pos2()
+    }
 }

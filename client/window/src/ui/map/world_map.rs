@@ -8,7 +8,7 @@ use waystone_game::{QuestState, land::HALF_M};
 use waystone_session::{Ask, Scene};
 
 use super::{
-    Overview, on_the_chart,
+    Overview,
     pins::{Kind, Pin},
     points, travel,
 };
@@ -70,7 +70,7 @@ impl WorldMap {
                         ui.spacing_mut().item_spacing = vec2(4.0, 3.0);
                         journey = travel::waystones(ui, scene).or(journey.take());
                         ui.separator();
-                        self.margin(ui);
+                        self.margin(ui, scene.land.is_dungeon());
                     });
                 });
             })
@@ -88,9 +88,11 @@ impl WorldMap {
         side: f32,
     ) -> Option<(Vec2, Option<&'a Pin>)> {
         let (rect, response) = ui.allocate_exact_size(egui::Vec2::splat(side), Sense::CLICK);
-        let half_m = HALF_M / ZOOMS[self.zoom].0;
-        let middle =
-            overview.own.position.clamp(Vec2::splat(half_m - HALF_M), Vec2::splat(HALF_M - half_m));
+        // No scale shows more than the whole chart.
+        let (chart, own) = (overview.chart, overview.own.position);
+        let half_m = (HALF_M / ZOOMS[self.zoom].0).min(chart.half_m);
+        let slack = Vec2::splat(chart.half_m - half_m);
+        let middle = own.clamp(chart.middle - slack, chart.middle + slack);
         let shown =
             Rect::from_center_size(points(middle).to_pos2(), egui::Vec2::splat(2.0 * half_m));
         let to_screen = RectTransform::from_to(shown, rect);
@@ -98,10 +100,10 @@ impl WorldMap {
 
         let painter = ui.painter().with_clip_rect(rect);
         let part = Rect::from_min_max(
-            on_the_chart(shown.min.to_vec2()),
-            on_the_chart(shown.max.to_vec2()),
+            chart.place_of(shown.min.to_vec2()),
+            chart.place_of(shown.max.to_vec2()),
         );
-        painter.image(overview.chart, rect, part, Color32::WHITE);
+        painter.image(chart.id, rect, part, Color32::WHITE);
         painter.rect_stroke(rect, 0, Stroke::new(1.5, BRONZE), StrokeKind::Inside);
         let pins: Vec<_> = overview.pins.iter().map(|pin| (place(pin.at), pin)).collect();
         pins.iter().for_each(|(at, pin)| pin.kind.paint(&painter, *at));
@@ -124,11 +126,15 @@ impl WorldMap {
         response.clicked().then(|| (Vec2::new(spot.x, spot.y), nearest.map(|(_, pin)| *pin)))
     }
 
-    fn margin(&mut self, ui: &mut Ui) {
+    fn margin(&mut self, ui: &mut Ui, is_indoors: bool) {
         ui.horizontal(|ui| {
             ui.spacing_mut().button_padding.x = 9.0;
             for (zoom, (_, name)) in ZOOMS.into_iter().enumerate() {
-                ui.selectable_value(&mut self.zoom, zoom, name);
+                match zoom {
+                    0 if is_indoors => {}
+                    1 if is_indoors => _ = ui.selectable_value(&mut self.zoom, zoom, "Halls"),
+                    _ => _ = ui.selectable_value(&mut self.zoom, zoom, name),
+                }
             }
         });
         ui.add_space(4.0);
