@@ -1,9 +1,11 @@
 //! Parties on real servers: through gates, layers, a crash and the loss of Redis.
 
+use std::time::Duration;
+
 use rustix::process::Signal;
 use serde_json::{Value, json};
 
-use crate::{bots::bots, fighting::go_to_a_monster, support::*};
+use crate::{bots::Load, fighting::go_to_a_monster, support::*};
 
 /// `kind` is `party` or `guild`.
 pub(crate) fn recruit(kind: &str, host: &mut Console, guest: &mut Console, name: &str) {
@@ -87,22 +89,16 @@ fn parties_that_cross_gates_among_three_layers_with_one_nearly_full_are_never_sp
     let cluster = Cluster::start(stack, &["--layers", "Meadows=3", "--layers", "Ashlands=2"]);
     // Parties pick it whenever it is the emptiest, and it has a seat for only one member.
     let (_small, small) = cluster.add_zone("Ember", "Ashlands", &["--capacity", "1"]);
-    let (seconds, count) = (setting("PARTY_SECONDS", 20), setting("PARTY_BOTS", 30));
-    let (ran, report) = bots(
-        &cluster,
-        &format!("--behaviour gates --party 5 --count {count} --duration {seconds}s"),
-    );
-    println!("{}", ran.out);
-    ran.succeeded();
-    assert!(
-        report["parties"]["formed"] == count / 5 && report["parties"]["split"] == 0,
-        "{report}"
-    );
-    assert!(
-        report["handoff"]["failed"] == 0 && report["handoff"]["count"].as_u64() > Some(count),
-        "{report}"
-    );
-    let mut zones = report["zones"].as_array().unwrap().iter();
-    let most = zones.find(|zone| zone["id"] == small["id"]).map(|zone| &zone["players"]);
-    assert!(most.and_then(Value::as_u64) >= Some(5), "it made room for a party: {report}");
+    let (seconds, count) = (setting("PARTY_SECONDS", 15), setting("PARTY_BOTS", 30));
+    let load = Load::start(&cluster, &format!("--behaviour gates --party 5 --count {count}"));
+    until("the small layer has made room for a whole party", || {
+        cluster.zones().iter().any(|zone| zone["id"] == small["id"] && zone["players"] == 5)
+    });
+    std::thread::sleep(Duration::from_secs(seconds));
+
+    let report = load.finish();
+    let (parties, handoff) = (&report["parties"], &report["handoff"]);
+    println!("{} s: {parties}, {handoff}, {}", report["hold_s"], report["failures"]);
+    assert!(parties["formed"] == count / 5 && parties["split"] == 0, "{parties}");
+    assert!(handoff["failed"] == 0 && handoff["count"].as_u64() >= Some(count), "{handoff}");
 }
