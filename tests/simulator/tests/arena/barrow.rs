@@ -123,16 +123,12 @@ fn one_alone_kills_neither_boss() {
 }
 
 #[test]
-fn three_who_are_blind_to_warnings_are_wiped_out_and_run_back_and_win_once_they_can_see() {
+fn three_who_ignore_the_queens_warnings_are_wiped_out_and_run_back_and_win_once_they_heed_them() {
     let mut run = Run::new(3, 0);
     run.until(40, |run| run.scene().is_some_and(|it| it.land.shut_doors().count() == 0));
     run.arena.clients.iter_mut().for_each(|client| client.is_blind = true);
-    let before = run.deaths;
-    run.until(40, |run| {
-        run.deaths >= before + 3
-            && (0..3).all(|nth| run.arena.unit(nth).unwrap().body.position.length() < 30.0)
-    });
-    assert_eq!(run.bosses_left(), 1);
+    run.until(40, |run| run.resets == 2);
+    assert!(run.bosses_left() == 1 && run.deaths >= 6, "{} deaths", run.deaths);
     run.arena.clients.iter_mut().for_each(|client| client.is_blind = false);
     run.until(40, |run| run.bosses_left() == 0);
     assert_eq!(run.bosses_left(), 0);
