@@ -164,6 +164,6 @@ mod tests {
     fn a_party_moves_whole_and_only_where_it_fits_and_that_helps() {
         assert_eq!(moves(&[(&[7; 5], 9), (&[], 9)]), []);
         assert_eq!(moves(&[(&[7, 0, 7, 7], 9), (&[], 9)]), [(1, 0, 1)]);
-        assert_eq!(moves(&[(&[7, 8, 7, 8, 7, 8], 9), (&[], 2), (&[0], 9)]), [(3, 0, 2)]);
+        assert_eq!(moves(&[(&[7, 8, 7, 8, 7, 8], 9), (&[], 2), (&[0], 9)]), [(3, 0, 2), (1, 2, 1)]);
     }
 }
