@@ -76,27 +76,34 @@ impl Database {
             return Ok(Contacts::default());
         }
         let tied: Vec<_> = tied.into_iter().map(CharacterId).collect();
-        within(DEADLINE, async {
-            let mut open = self.begin().await?;
-            let contacts = open.contacts(&tied).await?;
-            let _: Vec<(i64,)> = rows!(
-                &mut open,
-                "UPDATE members SET seen_ms = (SELECT now_ms FROM clock)
-                 WHERE who IN ({}) AND kind = {}
-                   AND seen_ms < (SELECT now_ms FROM clock) - {MARK_SEEN_EVERY_MS} RETURNING who",
-                ids(&tied),
-                GroupKind::Party as i64
-            );
-            open.commit().await.map(|()| contacts)
+        let contacts =
+            within(DEADLINE, async { self.begin_reading().await?.contacts(&tied).await }).await?;
+        self.mark_seen(&tied).await.map(|()| contacts)
+    }
+
+    /// It looks first, as on SQLite even a write that changes nothing takes the one lock.
+    async fn mark_seen(&self, characters: &[CharacterId]) -> Result<(), StoreError> {
+        let due = format!(
+            "who IN ({}) AND kind = {} AND seen_ms < (SELECT now_ms FROM clock) - {MARK_SEEN_EVERY_MS}",
+            ids(characters),
+            GroupKind::Party as i64
+        );
+        let find = format!("SELECT who FROM members WHERE {due} LIMIT 1");
+        let mark = format!("UPDATE members SET seen_ms = (SELECT now_ms FROM clock) WHERE {due}");
+        on_pool!(self, |pool| {
+            let run = |text: &str| sqlx::query(AssertSqlSafe(text)).persistent(false);
+            match run(&find).fetch_optional(pool).await? {
+                Some(_) => run(&mark).execute(pool).await.map(drop),
+                None => Ok(()),
+            }
         })
-        .await
     }
 
     /// Only the party and the guild, for an operator.
     pub async fn groups_of(&self, character: CharacterId) -> Result<Contacts, StoreError> {
         let mut contacts = Contacts::default();
         within(DEADLINE, async {
-            self.begin().await?.read_groups(&[character], &mut contacts).await
+            self.begin_reading().await?.read_groups(&[character], &mut contacts).await
         })
         .await?;
         Ok(contacts)

@@ -187,6 +187,14 @@ impl Database {
         })
     }
 
+    /// For statements that only read, and so take no lock.
+    async fn begin_reading(&self) -> sqlx::Result<OpenTransaction> {
+        Ok(match &self.pool {
+            Pool::Postgres(pool) => OpenTransaction::Postgres(pool.begin().await?),
+            Pool::Sqlite(pool) => OpenTransaction::Sqlite(pool.begin().await?),
+        })
+    }
+
     /// Whether it answers, and would take a write.
     pub async fn ping(&self) -> Result<(), StoreError> {
         within(DEADLINE, async {
