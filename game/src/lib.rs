@@ -34,7 +34,7 @@ pub use grid::Grid;
 pub use journal::{Journal, QuestState};
 pub use land::Land;
 pub use outfit::Outfit;
-pub use realm::{Area, Flight, Happening, Prize, Realm, Reward, Unit};
+pub use realm::{Area, Flight, Group, Happening, Prize, Realm, Reward, Unit};
 pub use route::{Progress, Route};
 pub use time_of_day::TimeOfDay;
 

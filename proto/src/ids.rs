@@ -4,7 +4,7 @@ use std::{fmt, sync::Arc};
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct CharacterId(pub i64);
 
-/// A body in one zone. A zone never uses an id twice.
+/// A body in a realm. It keeps its id in any layer of the land, unless another there has that id.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct UnitId(pub u32);
 

@@ -12,7 +12,7 @@ pub const TICKET_LIFE: Duration = Duration::from_secs(30);
 pub const HEARTBEAT: Duration = Duration::from_secs(2);
 /// A zone that misses three heartbeats drops out of the directory.
 pub const LISTING_LIFE: Duration = Duration::from_secs(6);
-/// The pace of a drain and of a rebalance: slow enough that the handshakes and claims do not make
+/// The pace of a rebalance: slow enough that the handshakes and claims do not make
 /// the receivers' ticks late.
 pub const BETWEEN_MOVES: Duration = Duration::from_millis(25);
 
@@ -26,6 +26,8 @@ pub const MAX_CONTENT_BYTES: usize = 1 << 20;
 /// A greeting, which may carry the content, is the largest message.
 pub const MAX_TO_CLIENT_BYTES: usize = MAX_CONTENT_BYTES + 1024;
 pub const MAX_GRPC_REQUEST_BYTES: usize = 16 * 1024;
+/// To a zone, whose callers have shown the secret. A fight is the largest.
+pub const MAX_ZONE_CALL_BYTES: usize = 4 << 20;
 
 pub const BAR_SLOTS: usize = 6;
 pub const MAX_ENERGY: u32 = 100;
@@ -38,6 +40,8 @@ pub const MAX_AT_ONCE: u32 = 1000;
 pub const TRADE_REACH_M: f32 = 5.0;
 /// Things that one player may offer in a trade, not counting what is in them.
 pub const MAX_OFFERED: usize = 12;
+/// The most players who change layer as one.
+pub const MAX_GROUP: usize = 256;
 pub const MAX_PARTY: usize = 5;
 pub const MAX_GUILD: usize = 200;
 pub const MAX_FRIENDS: usize = 100;

@@ -35,6 +35,7 @@ mod market;
 mod membership;
 mod mixed_content;
 mod monitoring;
+mod moves;
 mod networks;
 mod nodes;
 mod objects;

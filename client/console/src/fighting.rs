@@ -14,7 +14,7 @@ use waystone_proto::{
     Gait, Input, UnitId,
     limits::{BAR_SLOTS, TICK},
     same_name,
-    v1::Denial,
+    v1::{Denial, Way},
 };
 use waystone_session::{Ask, Combat, Duel, Notice, Other, Scene};
 
@@ -64,7 +64,9 @@ impl Console {
             Notice::Answered(id, Err(error)) if *id == asked => Some(Err(text(error))),
             Notice::Combat(Combat::Used(used)) if *used == skill => Some(Ok(())),
             Notice::Combat(Combat::BrokenOff(_)) => Some(Err("it was broken off".to_owned())),
-            Notice::Arrived { .. } => Some(Err("you left before it was done".to_owned())),
+            Notice::Arrived { way, .. } if *way != Way::Layer => {
+                Some(Err("you left before it was done".to_owned()))
+            }
             Notice::Died => Some(Err("you died".to_owned())),
             _ => None,
         });

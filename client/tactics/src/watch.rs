@@ -23,7 +23,7 @@ impl BossWatch {
     }
 
     pub(crate) fn look(&mut self, scene: &Scene, boss: Option<&Other>) -> Option<Milestone> {
-        let seen = boss.map(|boss| (scene.zone.clone(), boss.state().id));
+        let seen = boss.map(|boss| (scene.began_in.clone(), boss.state().id));
         // How a fight ended out of sight is not known.
         self.fight.take_if(|fight| Some(&*fight) != seen.as_ref());
         let boss = boss?;

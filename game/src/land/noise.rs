@@ -43,7 +43,8 @@ impl Noise {
 }
 
 /// A seeded stream of rolls.
-pub(crate) struct Dice(u64);
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Dice(pub(crate) u64);
 
 impl Dice {
     pub(crate) fn new(seed: u64) -> Self {
@@ -53,6 +54,11 @@ impl Dice {
     pub(crate) fn between(&mut self, low: f32, high: f32) -> f32 {
         self.0 = self.0.wrapping_add(1);
         lerp(low, high, Noise(self.0).white(0, 0))
+    }
+
+    pub(crate) fn bits(&mut self) -> u64 {
+        self.0 = self.0.wrapping_add(1);
+        mix(self.0)
     }
 
     /// Either end may come up.

@@ -24,8 +24,8 @@ pub(super) enum Aggro {
 /// Whether a run is getting anywhere.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Approach {
-    nearest_m: f32,
-    stalled_ticks: u32,
+    pub(super) nearest_m: f32,
+    pub(super) stalled_ticks: u32,
 }
 
 impl Approach {
@@ -85,6 +85,9 @@ impl Realm {
         let Some(unit) = self.units.get_mut(&monster).filter(|unit| unit.can_be_harmed()) else {
             return;
         };
+        if unit.threat.entries.is_empty() {
+            unit.life = self.dice.bits();
+        }
         unit.threat.add(player);
         unit.fight_ticks = self.land.content.rules.recovery_delay_ticks;
         if unit.aggro.is_calm() && unit.fights_back() {

@@ -15,19 +15,19 @@ use super::{Happening, Realm, Unit, abilities::Cast, skills::Spell};
 use crate::{Land, TICK_S};
 
 /// 150 ms of round trip, the wait for the zone's next tick, and one lost packet.
-const GRACE_TICKS: u32 = 5;
+pub(super) const GRACE_TICKS: u32 = 5;
 /// Each costs every player who sees it. Beyond this, a patch acts once and does not last.
 const MAX_PATCHES: usize = 256;
 
 pub struct Area {
     pub id: u32,
     pub at: Vec2,
-    kind: AreaKind,
-    spell: Spell,
-    ticks: u32,
-    age_ticks: u32,
+    pub(super) kind: AreaKind,
+    pub(super) spell: Spell,
+    pub(super) ticks: u32,
+    pub(super) age_ticks: u32,
     /// Once a warning's time is up, those who have been in it ever since.
-    caught: Vec<UnitId>,
+    pub(super) caught: Vec<UnitId>,
 }
 
 impl Area {
@@ -93,6 +93,9 @@ impl Realm {
         // What one area does may end a fight, and so call off others.
         for id in self.areas.iter().map(|area| area.id).collect::<Vec<_>>() {
             let Some(place) = self.areas.iter().position(|area| area.id == id) else { continue };
+            if self.is_halted(self.areas[place].spell.caster) {
+                continue;
+            }
             let area = &mut self.areas[place];
             area.age_ticks += 1;
             if area.kind == AreaKind::Warning {
@@ -135,7 +138,7 @@ impl Realm {
     }
 
     fn add_area(&mut self, kind: AreaKind, spell: Spell, at: Vec2, ticks: u32) {
-        let id = self.new_id();
+        let id = self.ids.effect();
         self.areas.push(Area { id, at, kind, spell, ticks, age_ticks: 0, caught: Vec::new() });
     }
 

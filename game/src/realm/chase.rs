@@ -23,9 +23,9 @@ const MAX_WAYS_SOUGHT: usize = 4;
 #[derive(Default)]
 pub(super) struct Way {
     /// `None` for its home.
-    prey: Option<UnitId>,
-    route: Option<Route>,
-    replan_at: u32,
+    pub(super) prey: Option<UnitId>,
+    pub(super) route: Option<Route>,
+    pub(super) replan_at: u32,
 }
 
 impl Realm {

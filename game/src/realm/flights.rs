@@ -17,12 +17,12 @@ const WIDEST_TARGET_M: f32 = 3.0 * TARGET_RADIUS_M;
 
 pub struct Flight {
     pub id: u32,
-    path: Path,
-    age_ticks: u32,
-    attack: Attack,
-    projectile: Projectile,
+    pub(super) path: Path,
+    pub(super) age_ticks: u32,
+    pub(super) attack: Attack,
+    pub(super) projectile: Projectile,
     /// Those whom a returning projectile has already passed through.
-    struck: Vec<UnitId>,
+    pub(super) struck: Vec<UnitId>,
 }
 
 impl Flight {
@@ -52,7 +52,7 @@ impl Realm {
             let ahead = from.xz() + heading(shooter.body.yaw) * attack.weapon.reach;
             Vec3::new(ahead.x, self.land.terrain.height(ahead).max(0.0) + 1.0, ahead.y)
         });
-        let (id, path) = (self.new_id(), Path::aimed(from, mark, &projectile));
+        let (id, path) = (self.ids.effect(), Path::aimed(from, mark, &projectile));
         self.flights.push(Flight {
             id,
             path,
@@ -66,6 +66,9 @@ impl Realm {
     pub(super) fn fly(&mut self) {
         let mut flights = std::mem::take(&mut self.flights);
         flights.retain_mut(|flight| {
+            if flight.attack.by.is_some_and(|by| self.is_halted(by)) {
+                return true;
+            }
             let ended_after = self.advance(flight);
             self.happenings
                 .extend(ended_after.map(|seconds| Happening::FlightEnded(flight.id, seconds)));

@@ -17,7 +17,7 @@ use crate::{
 };
 
 static DEATH: LazyLock<EffectId> = LazyLock::new(|| EffectId::of("death"));
-/// How long a monster's dead helper lies before it is gone.
+/// How long a dead helper or guest lies before it is gone.
 const HELPER_LIES_TICKS: u32 = 3 * TICKS_PER_SECOND;
 /// Beyond the longest reach, with a shot's overshoot and blast.
 const FURTHEST_BLOW_M: f32 = 64.0;
@@ -65,8 +65,12 @@ impl Realm {
         }
         if unit.body.is_dead() {
             return self.lie(id);
+        } else if unit.is_guest && unit.aggro.is_calm() && unit.life().is_none() {
+            return drop(self.units.swap_remove(&id));
         }
-        if !count_down(&mut unit.fight_ticks) && self.tick.is_multiple_of(TICKS_PER_SECOND) {
+        if !count_down(&mut unit.fight_ticks)
+            && (self.tick - unit.pulse).is_multiple_of(TICKS_PER_SECOND)
+        {
             let regained = (unit.max_health as f32 * rules.recovery_share).ceil() as u32;
             unit.health = unit.health.saturating_add(regained).min(unit.max_health);
             if unit.health == unit.max_health {
@@ -150,7 +154,7 @@ impl Realm {
         (unit.abilities.shield, unit.abilities.queued, unit.abilities.charging) =
             Default::default();
         unit.dead_ticks = match &unit.creature {
-            Some(_) if unit.master.is_some() => HELPER_LIES_TICKS,
+            Some(_) if unit.master.is_some() || unit.is_guest => HELPER_LIES_TICKS,
             _ if self.land.is_dungeon() => death_ticks,
             creature => creature.as_ref().and_then(|it| it.respawn_ticks).unwrap_or(death_ticks),
         };
@@ -164,7 +168,7 @@ impl Realm {
             unit.dead_ticks -= 1;
         } else if unit.kind == UnitKind::Player {
             self.return_to_the_middle(id);
-        } else if unit.master.is_some() || self.land.is_dungeon() {
+        } else if unit.master.is_some() || unit.is_guest || self.land.is_dungeon() {
             self.units.swap_remove(&id);
         } else {
             let (home, notice) = (unit.home, unit.creature.as_ref().map_or(0.0, |it| it.notice));

@@ -11,8 +11,10 @@ mod credit;
 mod duels;
 mod dungeon;
 mod flights;
+mod identity;
 mod life;
 mod monsters;
+mod moves;
 mod objectives;
 mod prizes;
 mod skills;
@@ -30,7 +32,7 @@ use glam::{Vec2, Vec3};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use waystone_proto::{
-    Gait, GroupId, Input, Milestone, TreeId, UnitId,
+    CharacterId, Gait, GroupId, Input, Milestone, TreeId, UnitId,
     limits::MAX_PARTY,
     v1::{CharacterState, Heal, Hit, SkillUse, UnitKind},
 };
@@ -38,6 +40,7 @@ use waystone_proto::{
 pub use areas::Area;
 pub use flights::Flight;
 use monsters::Mind;
+pub use moves::Group;
 pub use prizes::{Prize, Reward};
 pub use unit::Unit;
 
@@ -47,6 +50,9 @@ use crate::{
     land::{Spawn, noise::Dice},
     transaction::Belongings,
 };
+
+/// An hour. A realm's count of ticks starts here, so that a fight which arrives has a past.
+const FIRST_TICK: u32 = 3600 * waystone_proto::limits::TICKS_PER_SECOND;
 
 /// Something that those near should hear of.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -89,12 +95,14 @@ pub struct Realm {
     someone_appeared: bool,
 
     tick: u32,
-    last_id: u32,
+    ids: identity::Ids,
+    /// Only for what is new in this realm. Each monster has dice of its own, which travel with it.
     dice: Dice,
 }
 
 impl Realm {
     pub fn new(land: Arc<Land>, seed: u64) -> Self {
+        let mut dice = Dice::new(seed);
         let mut realm = Self {
             land: land.clone(),
             units: IndexMap::default(),
@@ -113,9 +121,9 @@ impl Realm {
             near_players: Grid::default(),
             near_monsters: Grid::default(),
             someone_appeared: false,
-            tick: 0,
-            last_id: 0,
-            dice: Dice::new(seed),
+            tick: FIRST_TICK,
+            ids: identity::Ids::new(&mut dice),
+            dice,
         };
         realm.units.reserve_exact(land.spawns().len() + land.npcs().len() + MAX_PARTY);
         for spawn in land.spawns() {
@@ -123,7 +131,7 @@ impl Realm {
         }
         realm.face_the_entrance();
         for (at, npc) in land.npcs() {
-            let id = UnitId(realm.new_id());
+            let id = realm.ids.resident();
             realm.units.insert(id, Unit::npc(id, npc, *at));
         }
         realm
@@ -136,13 +144,15 @@ impl Realm {
     /// They are safe for a while, or until [`Realm::ready`] shortens that.
     pub fn add_player(
         &mut self,
+        character: CharacterId,
         name: String,
         saved: &CharacterState,
         belongings: &Belongings,
     ) -> UnitId {
-        let id = UnitId(self.new_id());
+        let id = self.player_id(character);
         let outfit = Outfit::of(&belongings.bag, &self.land.content);
-        self.units.insert(id, Unit::player(id, name, saved, outfit, &self.land));
+        let unit = Unit::player(id, name, saved, outfit, &self.land);
+        self.units.insert(id, Unit { revision: self.ids.revision, arrived_at: self.tick, ..unit });
         self.equip(id, belongings);
         if self.is_an_entrance(saved.place.map(Body::at)) {
             self.make_room_for(id);
@@ -155,7 +165,9 @@ impl Realm {
     pub fn remove_player(&mut self, id: UnitId) {
         self.lose_duel(id);
         self.on_lists_with(id, |threat| threat.forget(id));
-        self.units.swap_remove(&id);
+        if let Some(unit) = self.units.swap_remove(&id) {
+            self.ids.retire(&unit);
+        }
         if let Some(place) = self.players.iter().position(|player| *player == id) {
             self.players.swap_remove(place);
         }
@@ -206,14 +218,7 @@ impl Realm {
         self.tick = self.tick.wrapping_add(1);
         self.happenings.clear();
         self.happenings.append(&mut self.upcoming);
-        let entry = |id: &UnitId| (self.units[id].body.position, *id);
-        self.near_players.refill(self.players.iter().map(entry));
-        self.wake_and_lull();
-
-        let awake =
-            self.minds.iter().filter(|mind| mind.is_awake).map(|mind| &self.units[&mind.unit]);
-        let monsters = awake.filter(|unit| unit.kind == UnitKind::Monster);
-        self.near_monsters.refill(monsters.map(|unit| (unit.body.position, unit.id)));
+        self.survey();
         // Before anyone can shoot, so that a flight is seen to start before it is seen to stop.
         self.fly();
     }
@@ -245,15 +250,20 @@ impl Realm {
 
     pub fn finish_tick(&mut self) {
         for index in 0..self.players.len() {
-            self.keep_pace(self.players[index]);
+            if !self.is_halted(self.players[index]) {
+                self.keep_pace(self.players[index]);
+            }
         }
         self.run_areas();
         self.run_minds();
         for index in 0..self.players.len() {
-            self.referee(self.players[index]);
-            self.wade(self.players[index]);
-            self.live(self.players[index]);
-            self.explore(self.players[index]);
+            let id = self.players[index];
+            if !self.is_halted(id) {
+                self.referee(id);
+                self.wade(id);
+                self.live(id);
+                self.explore(id);
+            }
         }
     }
 
@@ -274,10 +284,24 @@ impl Realm {
         &self.happenings
     }
 
+    fn survey(&mut self) {
+        let entry = |id: &UnitId| (self.units[id].body.position, *id);
+        self.near_players.refill(self.players.iter().map(entry));
+        self.wake_and_lull();
+        let awake =
+            self.minds.iter().filter(|mind| mind.is_awake).map(|mind| &self.units[&mind.unit]);
+        let monsters = awake.filter(|unit| unit.kind == UnitKind::Monster);
+        self.near_monsters.refill(monsters.map(|unit| (unit.body.position, unit.id)));
+    }
+
     fn spawn(&mut self, spawn: Spawn) -> UnitId {
-        let id = UnitId(self.new_id());
-        let facing = crate::yaw_towards(self.dice.direction());
-        self.units.insert(id, Unit::creature(id, &spawn, facing));
+        let (id, dice) = (self.ids.resident(), Dice::new(self.dice.bits()));
+        self.spawn_as(id, spawn, dice)
+    }
+
+    fn spawn_as(&mut self, id: UnitId, spawn: Spawn, mut dice: Dice) -> UnitId {
+        let facing = crate::yaw_towards(dice.direction());
+        self.units.insert(id, Unit { dice, ..Unit::creature(id, &spawn, facing) });
         if let Some(camp) = spawn.camp {
             self.camps.entry(camp).or_default().push(id);
         }
@@ -288,11 +312,6 @@ impl Realm {
 
     fn with(&mut self, id: UnitId, change: impl FnOnce(&mut Unit)) {
         self.units.get_mut(&id).map(change);
-    }
-
-    fn new_id(&mut self) -> u32 {
-        self.last_id += 1;
-        self.last_id
     }
 }
 

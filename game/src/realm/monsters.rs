@@ -3,7 +3,7 @@
 use glam::Vec2;
 use waystone_proto::{Gait, Input, UnitId, v1::UnitKind};
 
-use super::{Realm, chase::Way};
+use super::{Realm, Unit, chase::Way};
 use crate::{TICK_S, land::Spawn, yaw_towards};
 
 /// Each sleeper looks for company this seldom, and they take turns.
@@ -19,12 +19,12 @@ pub(super) struct Mind {
     pub(super) unit: UnitId,
     /// With nobody near it sleeps, and costs a tick nothing.
     pub(super) is_awake: bool,
-    spawn: Spawn,
-    doing: Doing,
-    way: Way,
+    pub(super) spawn: Spawn,
+    pub(super) doing: Doing,
+    pub(super) way: Way,
 }
 
-enum Doing {
+pub(super) enum Doing {
     Resting {
         ticks: u32,
     },
@@ -67,6 +67,9 @@ impl Realm {
     pub(super) fn run_minds(&mut self) {
         let mut minds = std::mem::take(&mut self.minds);
         for mind in minds.iter_mut().filter(|mind| mind.is_awake) {
+            if self.is_halted(mind.unit) {
+                continue;
+            }
             let (id, is_alive) = (mind.unit, !self.units[&mind.unit].body.is_dead());
             if is_alive {
                 let input = self.hunt(mind).or_else(|| self.run_home(id, &mut mind.way));
@@ -121,12 +124,13 @@ impl Realm {
         if creature.kind == UnitKind::Hazard || self.land.is_dungeon() {
             return Input::default();
         }
-        let position = self.units[&mind.unit].body.position;
+        let Unit { body, dice, .. } = &mut self.units[&mind.unit];
+        let position = body.position;
         match &mut mind.doing {
             Doing::Resting { ticks } if *ticks > 0 => *ticks -= 1,
             Doing::Resting { .. } => {
                 let radius = STROLL_RADIUS_M.min(creature.territory / 2.0);
-                let to = home + self.dice.direction() * self.dice.between(0.0, radius);
+                let to = home + dice.direction() * dice.between(0.0, radius);
                 let ticks = (2.0 * position.distance(to) / (rules.walk_speed * TICK_S)) as u32;
                 mind.doing = Doing::Strolling { to, ticks };
             }
@@ -135,9 +139,8 @@ impl Realm {
                 return Input::moving(Gait::Walk, yaw_towards(*to - position));
             }
             Doing::Strolling { .. } | Doing::Hunting => {
-                let ticks = self
-                    .dice
-                    .between(rules.shortest_rest_ticks as f32, rules.longest_rest_ticks as f32);
+                let ticks =
+                    dice.between(rules.shortest_rest_ticks as f32, rules.longest_rest_ticks as f32);
                 // This tick, and the one that chooses the next stroll, are part of the rest.
                 mind.doing = Doing::Resting { ticks: (ticks as u32).saturating_sub(2) };
             }

@@ -11,7 +11,7 @@ use crate::{
     Content,
     content::{Creature, EffectId, Goal, Loot},
     heading,
-    land::Tree,
+    land::{Tree, noise::Dice},
 };
 
 const LOOT_SPREAD_M: f32 = 0.4;
@@ -28,6 +28,8 @@ pub enum Prize {
 #[derive(Debug, Clone)]
 pub struct Reward {
     pub monster: Arc<Creature>,
+    /// Tells this kill from any other, in whichever zone the fight ends.
+    pub life: u64,
     pub gold: u32,
     pub loot: Vec<(Loot, Vec2)>,
     /// What a boss gives if this is the player's first kill of it today.
@@ -74,6 +76,7 @@ impl Realm {
         let Some(monster) = unit.creature.clone().filter(|_| unit.master.is_none()) else { return };
         let (at, spread) = (unit.body.position, LOOT_SPREAD_M + 2.0 * unit.girth());
         let milestone = self.milestone_of(unit);
+        let (life, mut dice) = (unit.life, Dice::new(self.units[&id].dice.bits()));
         for credit in self.credit_for(id) {
             let player = credit.player;
             let Some(unit) = self.units.get(&player) else { continue };
@@ -84,17 +87,19 @@ impl Realm {
 
             let mut loot = Vec::new();
             for entry in &monster.loot {
-                if self.dice.between(0.0, 1.0) < entry.chance {
-                    let spot = at + self.dice.direction() * spread;
+                if dice.between(0.0, 1.0) < entry.chance {
+                    let spot = at + dice.direction() * spread;
                     let is_open = self.land.is_walkable(spot) && self.land.can_see(at, spot);
                     loot.push((*entry, if is_open { spot } else { at }));
                 }
             }
             let choices = monster.boss.as_ref().map_or(&[][..], |boss| &boss.daily_loot);
-            let daily_loot = self.choose(choices).map(|loot| (loot, feet));
-            let (gold, monster) = (self.dice.within(monster.gold), monster.clone());
-            self.prizes
-                .push((player, Prize::Kill(Reward { monster, gold, loot, daily_loot, milestone })));
+            let daily_loot = choose(choices, &mut dice).map(|loot| (loot, feet));
+            let (gold, monster) = (dice.within(monster.gold), monster.clone());
+            self.prizes.push((
+                player,
+                Prize::Kill(Reward { monster, life, gold, loot, daily_loot, milestone }),
+            ));
         }
     }
 
@@ -106,17 +111,6 @@ impl Realm {
             let at = unit.up(CHEST, &self.land);
             self.happenings.push(Happening::Effect(EffectId::of("level up"), at));
         }
-    }
-
-    /// One of them, with their chances as weights.
-    fn choose(&mut self, choices: &[Loot]) -> Option<Loot> {
-        let last = choices.last()?;
-        let mut roll = self.dice.between(0.0, choices.iter().map(|loot| loot.chance).sum());
-        let chosen = choices.iter().find(|loot| {
-            roll -= loot.chance;
-            roll < 0.0
-        });
-        Some(*chosen.unwrap_or(last))
     }
 
     /// A player's blow that had no foe to turn to goes on into a tree, if one is ahead.
@@ -143,4 +137,15 @@ impl Realm {
             self.prizes.push((id, Prize::Timber(tree.id, wood)));
         }
     }
+}
+
+/// One of them, with their chances as weights.
+fn choose(choices: &[Loot], dice: &mut Dice) -> Option<Loot> {
+    let last = choices.last()?;
+    let mut roll = dice.between(0.0, choices.iter().map(|loot| loot.chance).sum());
+    let chosen = choices.iter().find(|loot| {
+        roll -= loot.chance;
+        roll < 0.0
+    });
+    Some(*chosen.unwrap_or(last))
 }

@@ -28,7 +28,7 @@ pub(super) struct Spell {
     pub(super) skill: Arc<Skill>,
     pub(super) caster: UnitId,
     pub(super) friends: UnitKind,
-    attack: Option<Attack>,
+    pub(super) attack: Option<Attack>,
     potency: f32,
 }
 

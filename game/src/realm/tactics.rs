@@ -7,7 +7,7 @@ use waystone_proto::{UnitId, content::Summon, limits::TICKS_PER_SECOND};
 use super::{Realm, Unit, abilities::Cast};
 use crate::{
     content::{Aim, Skill},
-    land::Spawn,
+    land::{Spawn, noise::Dice},
 };
 
 /// From the end of one of a monster's casts to the start of its next.
@@ -79,7 +79,8 @@ impl Realm {
         });
         let mut marks: Vec<_> = in_range.map(|foe| foe.id).collect();
         while marks.len() > skill.targets as usize {
-            marks.swap_remove(self.dice.between(0.0, marks.len() as f32) as usize % marks.len());
+            let roll = self.units[&id].dice.between(0.0, marks.len() as f32);
+            marks.swap_remove(roll as usize % marks.len());
         }
         marks
     }
@@ -115,8 +116,13 @@ impl Realm {
         let master = caller.master.unwrap_or(id);
         let room = MAX_HELPERS.saturating_sub(self.helpers_of(master).count());
         for _ in 0..room.min(summon.count as usize) {
-            let at = from + self.dice.direction() * HELPERS_APPEAR_AT_M;
-            let helper = self.spawn(Spawn::alone(creature, home));
+            let mut dice = Dice::new(self.units[&id].dice.bits());
+            let at = from + dice.direction() * HELPERS_APPEAR_AT_M;
+            let helper = self.spawn_as(
+                self.visitor_id(dice.bits() as u32),
+                Spawn::alone(creature, home),
+                dice,
+            );
             self.with(helper, |unit| {
                 unit.master = Some(master);
                 let is_open = land.is_walkable(at) && land.can_see(from, at);

@@ -13,22 +13,22 @@ const STILL_FIGHTING_TICKS: u32 = 5 * TICKS_PER_SECOND;
 #[derive(Debug, Clone, Default)]
 pub(super) struct ThreatTable {
     /// In the order that they joined the fight.
-    entries: Vec<Entry>,
+    pub(super) entries: Vec<Entry>,
     /// Who has healed or shielded whom.
-    help: BTreeSet<(UnitId, UnitId)>,
+    pub(super) help: BTreeSet<(UnitId, UnitId)>,
     /// Who has taunted it, and the tick at which that ends.
-    taunt: Option<(UnitId, u32)>,
+    pub(super) taunt: Option<(UnitId, u32)>,
 }
 
 #[derive(Debug, Clone)]
-struct Entry {
-    player: UnitId,
-    threat: f32,
-    dealt: u64,
-    taken: u64,
-    last_blow: u32,
+pub(super) struct Entry {
+    pub(super) player: UnitId,
+    pub(super) threat: f32,
+    pub(super) dealt: u64,
+    pub(super) taken: u64,
+    pub(super) last_blow: u32,
     /// Until this tick, it goes for others first.
-    passed_over: u32,
+    pub(super) passed_over: u32,
 }
 
 impl ThreatTable {
@@ -129,7 +129,7 @@ impl ThreatTable {
         self.players().filter(|it| earned.contains(it) || healers.contains(it)).collect()
     }
 
-    fn entry(&mut self, player: UnitId) -> &mut Entry {
+    pub(super) fn entry(&mut self, player: UnitId) -> &mut Entry {
         let found = self.entries.iter().position(|entry| entry.player == player);
         let place = found.unwrap_or_else(|| {
             let (threat, dealt, taken, last_blow, passed_over) = Default::default();

@@ -14,7 +14,7 @@ use crate::{
     Body, Land, Outfit,
     content::{Creature, Npc, Quest, Resistance, Weapon},
     explored,
-    land::Spawn,
+    land::{Spawn, noise::Dice},
     yaw_towards,
 };
 
@@ -95,6 +95,16 @@ pub struct Unit {
     /// Who summoned it.
     pub(super) master: Option<UnitId>,
     pub(super) phase: usize,
+    pub(super) dice: Dice,
+    /// A random number for its present fight, by which a reward for it is paid only once.
+    pub(super) life: u64,
+    /// It came with a fight from another layer, and is gone when that ends.
+    pub(super) is_guest: bool,
+    /// A tick at which health would return. It does every second.
+    pub(super) pulse: u32,
+    pub(super) arrived_at: u32,
+    /// The tick since which no time has passed for it, while its group changes layer.
+    pub(super) halted_at: Option<u32>,
     pub(super) duel: Option<Duel>,
     /// How its last one ended.
     pub(super) duel_outcome: Option<Box<v1::Duel>>,
@@ -233,6 +243,12 @@ impl Unit {
             camp: None,
             master: None,
             phase: 0,
+            dice: Dice::default(),
+            life: 0,
+            is_guest: false,
+            pulse: 0,
+            arrived_at: 0,
+            halted_at: None,
             duel: None,
             duel_outcome: None,
         }

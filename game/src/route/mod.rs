@@ -18,9 +18,9 @@ const STUCK_TICKS: u32 = 40;
 
 #[derive(Debug)]
 pub struct Route {
-    waypoints: VecDeque<Vec2>,
-    closest_yet: f32,
-    ticks_without_gain: u32,
+    pub(crate) waypoints: VecDeque<Vec2>,
+    pub(crate) closest_yet: f32,
+    pub(crate) ticks_without_gain: u32,
 }
 
 #[derive(Debug, PartialEq)]

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use waystone_proto::{
-    CharacterId, CopyId, ObjectId, SkillId,
+    CharacterId, CopyId, Milestone, ObjectId, SkillId,
     v1::{Denial, Sheet},
 };
 
@@ -41,7 +41,10 @@ impl Transaction {
         if !things.is_empty() {
             kill = kill.then(character, Step::Item(ItemOperation::Loot(things)));
         }
-        kill.milestone = reward.milestone.map(|milestone| (copy, milestone));
+        // An open land's boss returns, so each of its lives stands for a copy.
+        let life = (CopyId((reward.life >> 1).max(1).cast_signed()), Milestone(0));
+        let once = reward.milestone.map_or(life, |milestone| (copy, milestone));
+        kill.milestone = reward.monster.boss.as_ref().map(|_| once);
         let (name, Some(boss)) = (&reward.monster.name, &reward.monster.boss) else {
             return Vec::from_iter((!kill.steps.is_empty()).then_some(kill));
         };

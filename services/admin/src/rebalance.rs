@@ -18,7 +18,7 @@ use waystone_proto::{
 
 use crate::{Admin, AdminError};
 
-/// Some players cannot be moved, as they are fighting or leaving. Later rounds pick others.
+/// Some players cannot be moved, as they are leaving. Later rounds pick others.
 const MAX_ROUNDS: usize = 5;
 /// From a departure until the other layer counts the traveller as a player.
 const TIME_TO_ARRIVE: Duration = Duration::from_millis(300);
@@ -65,7 +65,7 @@ impl Admin {
     }
 }
 
-/// Those who move together: an order to one member of a party moves all that are in its layer.
+/// Those who move together: an order to one member of a party or a fight moves them all.
 type Company = Vec<CharacterId>;
 
 struct Load {
@@ -106,14 +106,15 @@ async fn even_out(layers: &[Peer]) -> Result<usize, AdminError> {
 }
 
 fn companies(players: &[PlayerSummary]) -> Vec<Company> {
-    let (mut alone, mut parties) = (Vec::new(), BTreeMap::<_, Company>::new());
+    let (mut alone, mut groups) = (Vec::new(), BTreeMap::<_, Company>::new());
     for player in players {
-        match player.party {
+        match player.group {
+            // A zone of 0.1.0 moves each alone.
             0 => alone.push(vec![CharacterId(player.character)]),
-            party => parties.entry(party).or_default().push(CharacterId(player.character)),
+            group => groups.entry(group).or_default().push(CharacterId(player.character)),
         }
     }
-    alone.extend(parties.into_values());
+    alone.extend(groups.into_values());
     alone.sort_by_key(|company| Reverse(company.len()));
     alone
 }
@@ -143,7 +144,7 @@ mod tests {
     /// Each layer has its players' parties and its capacity. Gives (how many, from, to).
     fn moves(layers: &[(&[i64], u32)]) -> Vec<(usize, usize, usize)> {
         let load = |&(parties, capacity): &(&[i64], u32)| {
-            let player = |&party| PlayerSummary { party, ..PlayerSummary::default() };
+            let player = |&group| PlayerSummary { group, ..PlayerSummary::default() };
             let players: Vec<_> = parties.iter().map(player).collect();
             Load { players: players.len() as u32, capacity, companies: companies(&players) }
         };

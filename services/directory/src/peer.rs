@@ -5,8 +5,9 @@ use std::{
     time::Duration,
 };
 
+use futures_util::future::try_join_all;
 use tokio::{sync::Mutex, time::Instant};
-use tonic::{Request, Response, Status, transport::Channel};
+use tonic::{Code, Request, Response, Status, transport::Channel};
 use tracing::Span;
 use waystone_net::{
     TlsError,
@@ -17,8 +18,9 @@ use waystone_net::{
 use waystone_proto::{
     CharacterId, Ticket,
     v1::{
-        Denial, DrainRequest, ListPlayersRequest, OrderRequest, PlayerSummary, ReserveRequest,
-        Seating, StatusRequest, StatusResponse, WakeRequest, order_request::Order,
+        Denial, DrainRequest, GroupMember, HandOverRequest, ListPlayersRequest, OrderRequest,
+        PlayerSummary, ReserveGroupRequest, ReserveRequest, Seating, StatusRequest, StatusResponse,
+        WakeRequest, order_request::Order,
     },
 };
 use waystone_telemetry::propagation::TraceParent;
@@ -26,6 +28,8 @@ use waystone_telemetry::propagation::TraceParent;
 use crate::{Listing, Secret, ZoneState};
 
 const DEADLINE: Duration = Duration::from_secs(1);
+/// The group's clients hear nothing meanwhile, and give a zone up after two seconds of that.
+const HAND_OVER_DEADLINE: Duration = Duration::from_millis(750);
 /// Time to build a land, inside the time that a trip has to find a seat.
 const WAKE_DEADLINE: Duration = Duration::from_secs(2);
 /// Longer than any trip or write takes to succeed or be given up.
@@ -40,6 +44,8 @@ pub struct PeerError {
     cause: String,
     /// It may only be slow. A process that has gone refuses at once.
     pub timed_out: bool,
+    /// The zone is of a release that lacks the call.
+    is_unknown_call: bool,
 }
 
 pub struct Peer {
@@ -88,6 +94,41 @@ impl Peer {
             companions: companions.iter().map(|companion| companion.0).collect(),
         })?;
         Ok(self.answer(self.client.clone().reserve(request)).await?.seating())
+    }
+
+    /// A zone of 0.1.0 is asked for each seat by itself.
+    pub async fn reserve_group(
+        &self,
+        tickets: &[Ticket],
+        has_party: bool,
+    ) -> Result<Seating, PeerError> {
+        let member = |ticket: &Ticket| GroupMember {
+            character: ticket.character().0,
+            ticket_hash: ticket.hash().to_vec(),
+            ..GroupMember::default()
+        };
+        let (zone, members) = (self.listing.id.to_string(), tickets.iter().map(member).collect());
+        let request = self.request(ReserveGroupRequest { zone, members, has_party })?;
+        match self.answer(self.client.clone().reserve_group(request)).await {
+            Err(error) if error.is_unknown_call => {
+                let each =
+                    try_join_all(tickets.iter().map(|ticket| self.reserve(*ticket, &[]))).await?;
+                Ok(each
+                    .into_iter()
+                    .find(|it| *it != Seating::Reserved)
+                    .unwrap_or(Seating::Reserved))
+            }
+            answer => Ok(answer?.seating()),
+        }
+    }
+
+    /// Whether it has taken the group. If not, each member is claimed when their client comes.
+    pub async fn hand_over(&self, group: HandOverRequest) -> Result<bool, PeerError> {
+        let request = self.request(group)?;
+        match self.answer_within(HAND_OVER_DEADLINE, self.client.clone().hand_over(request)).await {
+            Err(error) if error.is_unknown_call => Ok(false),
+            answer => Ok(answer?.is_taken),
+        }
     }
 
     pub async fn status(&self) -> Result<StatusResponse, PeerError> {
@@ -173,7 +214,10 @@ impl Peer {
     ) -> Result<T, PeerError> {
         match tokio::time::timeout(deadline, call).await {
             Ok(Ok(response)) => Ok(response.into_inner()),
-            Ok(Err(status)) => Err(self.failed(grpc::cause(&status))),
+            Ok(Err(status)) => Err(PeerError {
+                is_unknown_call: status.code() == Code::Unimplemented,
+                ..self.failed(grpc::cause(&status))
+            }),
             Err(_) => Err(PeerError {
                 timed_out: true,
                 ..self.failed(format!("nothing within {deadline:?}"))
@@ -182,6 +226,11 @@ impl Peer {
     }
 
     fn failed(&self, cause: String) -> PeerError {
-        PeerError { zone: self.listing.id.to_string(), cause, timed_out: false }
+        PeerError {
+            zone: self.listing.id.to_string(),
+            cause,
+            timed_out: false,
+            is_unknown_call: false,
+        }
     }
 }

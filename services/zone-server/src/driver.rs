@@ -111,10 +111,14 @@ impl Driver<'_> {
                 Action::Send(to, message) => self.transport.send(to, message),
                 Action::Snapshot(to, datagram) => self.transport.send_datagram(to, datagram),
                 Action::Close(connection, reason) => self.transport.close(connection, reason),
-                Action::Scout { character, land, wake } => self.tasks.scout(character, land, wake),
-                Action::Seat { ticket, land, dialled, insists } => {
-                    self.tasks.seat(ticket, land, dialled, insists)
+                Action::Scout { character, land } => self.tasks.scout(character, land),
+                Action::FindLayers => self.tasks.find_layers(),
+                Action::SeatGroup { id, to, tickets, has_party } => {
+                    self.tasks.seat_group(id, to, tickets, has_party)
                 }
+                Action::ReleaseGroup(releases) => self.tasks.release_group(releases),
+                Action::HandOver(id, to, group) => self.tasks.hand_over(id, to, *group),
+                Action::Seat { ticket, land, dialled } => self.tasks.seat(ticket, land, dialled),
                 Action::FindLayerWith(character, items) => {
                     self.tasks.find_layer_with(character, items)
                 }
@@ -175,6 +179,13 @@ impl Driver<'_> {
                     })
                     .ok();
             }
+            Call::ReserveGroup { zone: addressee, members, has_party, trace, reply } => {
+                let wanted = addressee == zone.id().as_str() && !reply.is_closed();
+                let seating =
+                    wanted.then(|| zone.reserve_group(&members, has_party, &trace.into(), now));
+                reply.send(seating.unwrap_or(Seating::Closing)).ok();
+            }
+            Call::HandOver(group, reply) => drop(reply.send(zone.take_over(*group, now))),
             Call::Status(reply) => drop(reply.send(zone.status())),
             Call::Players(reply) => drop(reply.send(zone.players())),
             Call::Drain(reply) => {

@@ -16,6 +16,8 @@ const TICK_BUCKETS_S: [f64; 10] =
     [0.0005, 0.001, 0.0025, 0.005, 0.01, 0.02, 0.035, 0.05, 0.1, 0.25];
 const HANDOFF_BUCKETS_S: [f64; 9] = [0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1.0, 2.5, 5.0];
 
+const PAUSE_BUCKETS_S: [f64; 10] = [0.01, 0.025, 0.05, 0.1, 0.15, 0.25, 0.4, 0.6, 1.0, 2.5];
+
 pub(crate) struct Metrics {
     labels: [KeyValue; 3],
     players: Gauge<u64>,
@@ -28,6 +30,9 @@ pub(crate) struct Metrics {
     drops: Counter<u64>,
     handoffs: Histogram<f64>,
     trips: Counter<u64>,
+    moves: Counter<u64>,
+    pauses: Histogram<f64>,
+    fights_lost: Counter<u64>,
     save_lag: Gauge<f64>,
     writes: Counter<u64>,
     fenced: Counter<u64>,
@@ -69,6 +74,16 @@ impl Metrics {
                 &HANDOFF_BUCKETS_S,
             ),
             trips: counter("waystone.handoffs", "Trips that have ended, by outcome"),
+            moves: counter("waystone.moves", "Groups that have tried to change layer, by outcome"),
+            pauses: seconds(
+                "waystone.move.pause",
+                "Time from a group's halt in one layer until it goes on in this one",
+                &PAUSE_BUCKETS_S,
+            ),
+            fights_lost: counter(
+                "waystone.fights.lost",
+                "Fights that did not arrive with their players",
+            ),
             save_lag: meter
                 .f64_gauge("waystone.save.lag")
                 .with_description("How long the oldest write has gone without an answer from SQL")
@@ -85,8 +100,10 @@ impl Metrics {
     /// An alert on an increase needs the series to exist before the first one.
     fn start_from_zero(&self) {
         self.fenced.add(0, &self.labels);
+        self.fights_lost.add(0, &self.labels);
         for outcome in ["departed", "interrupted", "land_full", "cannot_save", "land_down"] {
             self.trips.add(0, &self.labels_and(&[("outcome", outcome)]));
+            self.moves.add(0, &self.labels_and(&[("outcome", outcome)]));
         }
         for outcome in ["told", "failed", "busy", "no_endpoint"] {
             self.stories.add(0, &self.labels_and(&[("outcome", outcome)]));
@@ -129,17 +146,26 @@ impl Metrics {
 
     /// Returns the outcome's label.
     pub(crate) fn trip_ended(&self, outcome: TripOutcome, took: Duration) -> &'static str {
-        let outcome = match outcome {
-            TripOutcome::Departed => "departed",
-            TripOutcome::Interrupted => "interrupted",
-            TripOutcome::Shut(ShutReason::LandFull) => "land_full",
-            TripOutcome::Shut(ShutReason::CannotSave) => "cannot_save",
-            TripOutcome::Shut(_) => "land_down",
-        };
+        let outcome = label(outcome);
         let labels = self.labels_and(&[("outcome", outcome)]);
         self.handoffs.record(took.as_secs_f64(), &labels);
         self.trips.add(1, &labels);
         outcome
+    }
+
+    /// Returns the outcome's label.
+    pub(crate) fn move_ended(&self, outcome: TripOutcome) -> &'static str {
+        self.moves.add(1, &self.labels_and(&[("outcome", label(outcome))]));
+        label(outcome)
+    }
+
+    pub(crate) fn group_arrived(&self, pause: Duration, is_fighting: bool) {
+        let kind = if is_fighting { "fight" } else { "calm" };
+        self.pauses.record(pause.as_secs_f64(), &self.labels_and(&[("kind", kind)]));
+    }
+
+    pub(crate) fn fight_lost(&self) {
+        self.fights_lost.add(1, &self.labels);
     }
 
     pub(crate) fn wrote(&self, kind: &'static str, answered: bool) {
@@ -175,4 +201,14 @@ pub(crate) fn serve_permanently(Listing { world, land, .. }: &Listing) {
     let gauge = meter.u64_gauge("waystone.permanent.layers");
     let labels = [KeyValue::new("world", world.clone()), KeyValue::new("land", land.clone())];
     gauge.with_description("1 for a zone that was started for its land").build().record(1, &labels);
+}
+
+fn label(outcome: TripOutcome) -> &'static str {
+    match outcome {
+        TripOutcome::Departed => "departed",
+        TripOutcome::Interrupted => "interrupted",
+        TripOutcome::Shut(ShutReason::LandFull) => "land_full",
+        TripOutcome::Shut(ShutReason::CannotSave) => "cannot_save",
+        TripOutcome::Shut(_) => "land_down",
+    }
 }

@@ -23,7 +23,7 @@ use waystone_net::{
 };
 use waystone_proto::{
     CharacterId, Digest,
-    limits::MAX_GRPC_REQUEST_BYTES,
+    limits::MAX_ZONE_CALL_BYTES,
     v1::{order_request::Order, *},
 };
 use waystone_telemetry::propagation::TraceParent;
@@ -44,6 +44,14 @@ pub(crate) enum Call {
         trace: TraceParent,
         reply: Reply<Seating>,
     },
+    ReserveGroup {
+        zone: String,
+        members: Vec<(CharacterId, Digest)>,
+        has_party: bool,
+        trace: TraceParent,
+        reply: Reply<Seating>,
+    },
+    HandOver(Box<HandOverRequest>, Reply<bool>),
     Status(Reply<StatusResponse>),
     Players(Reply<Vec<PlayerSummary>>),
     Drain(Reply<()>),
@@ -64,7 +72,7 @@ pub(crate) fn serve(
     let items = settings.content.items.all().map(|(id, _)| id.0).collect();
     let service =
         ZoneServiceServer::new(Service { calls, started: Instant::now(), items, is_greeted })
-            .max_decoding_message_size(MAX_GRPC_REQUEST_BYTES);
+            .max_decoding_message_size(MAX_ZONE_CALL_BYTES);
     let guarded = InterceptedService::new(service, move |request| secret.require(request));
     let serving =
         grpc::server(identity)?.add_service(guarded).serve_with_incoming(grpc::incoming(listener));
@@ -121,6 +129,32 @@ impl ZoneService for Service {
             reply,
         });
         Ok(Response::new(ReserveResponse { seating: seating.instrument(span).await?.into() }))
+    }
+
+    async fn reserve_group(
+        &self,
+        request: Request<ReserveGroupRequest>,
+    ) -> Answer<ReserveResponse> {
+        let span = tracing::info_span!("reserve", otel.kind = "server");
+        let span = TraceParent::from_metadata(request.metadata()).adopt(span);
+        let trace = TraceParent::of(&span);
+        let ReserveGroupRequest { zone, members, has_party } = request.into_inner();
+        let members = members
+            .into_iter()
+            .map(|it| Some((CharacterId(it.character), it.ticket_hash.try_into().ok()?)));
+        let members = members
+            .collect::<Option<_>>()
+            .ok_or_else(|| Status::invalid_argument("not a SHA-256 hash"))?;
+        let seating =
+            self.ask(|reply| Call::ReserveGroup { zone, members, has_party, trace, reply });
+        Ok(Response::new(ReserveResponse { seating: seating.instrument(span).await?.into() }))
+    }
+
+    async fn hand_over(&self, request: Request<HandOverRequest>) -> Answer<HandOverResponse> {
+        let span = tracing::info_span!("take_over", otel.kind = "server");
+        let span = TraceParent::from_metadata(request.metadata()).adopt(span);
+        let is_taken = self.ask(|reply| Call::HandOver(request.into_inner().into(), reply));
+        Ok(Response::new(HandOverResponse { is_taken: is_taken.instrument(span).await? }))
     }
 
     async fn status(&self, request: Request<StatusRequest>) -> Answer<StatusResponse> {

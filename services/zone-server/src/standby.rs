@@ -58,7 +58,10 @@ impl Host<'_> {
     /// Other calls wait while a land is opened, so a second waker finds it being served.
     async fn answer(&self, call: Call, status: &StatusResponse) -> Option<Opened> {
         match call {
-            Call::Reserve { reply, .. } => reply.send(Seating::Closing).ok(),
+            Call::Reserve { reply, .. } | Call::ReserveGroup { reply, .. } => {
+                reply.send(Seating::Closing).ok()
+            }
+            Call::HandOver(_, reply) => reply.send(false).ok(),
             Call::Status(reply) => reply.send(status.clone()).ok(),
             Call::Players(reply) => reply.send(Vec::new()).ok(),
             Call::Order(.., reply) => reply.send(Err(Denial::OnTheMove)).ok(),

@@ -5,8 +5,8 @@ use std::time::Duration;
 use waystone_proto::{
     CharacterId, CloseReason, CopyId, ItemId, Ticket, ZoneId,
     v1::{
-        Denial, Inputs, Line, Notices, Online, Rankings, Roster, ShutReason, ZoneAddress,
-        order_request::Order, to_client, to_zone,
+        Denial, HandOverRequest, Inputs, Line, Notices, Online, Rankings, Roster, ShutReason,
+        ZoneAddress, order_request::Order, to_client, to_zone,
     },
 };
 use waystone_records::{
@@ -36,6 +36,19 @@ pub enum Failed {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct OrderId(pub u64);
 
+/// One group's change of layer.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct MoveId(pub u64);
+
+/// Another zone of the same land that takes players.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Layer {
+    pub address: ZoneAddress,
+    /// With those who have seats.
+    pub players: usize,
+    pub capacity: usize,
+}
+
 /// Who is waiting to hear how something went.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Requester {
@@ -60,6 +73,10 @@ pub enum Event {
     Scouted(CharacterId, Option<ZoneAddress>),
     Seated(Ticket, Result<ZoneAddress, Shut>),
     LayerFound(CharacterId, Option<ZoneAddress>),
+    LayersFound(Vec<Layer>),
+    GroupSeated(MoveId, Result<(), ShutReason>),
+    /// Whether the other zone said that it has taken the group.
+    HandedOver(MoveId, bool),
     /// Those whose sessions have ended, each with the epoch that it had then.
     SessionsChecked(Vec<(CharacterId, i64)>),
 
@@ -68,6 +85,8 @@ pub enum Event {
     /// Under the id of [`Transact::lead`].
     Transacted(CharacterId, Result<Transacted, Failed>),
     Released(CharacterId, Result<Released, Unknown>),
+    /// Under the id of the first, and in the same order.
+    GroupReleased(CharacterId, Result<Vec<Released>, Unknown>),
     Checkpointed(Result<(), Unknown>),
     MapRead(CopyId, Result<MapPart, Unknown>),
     /// With what it changed.
@@ -110,17 +129,24 @@ pub enum Action {
     Scout {
         character: CharacterId,
         land: String,
-        /// With no layer, have a standby take the land.
-        wake: bool,
     },
     /// Starts a trip. Answered by [`Event::Seated`].
     Seat {
         ticket: Ticket,
         land: String,
         dialled: Option<ZoneId>,
-        /// No other layer will do.
-        insists: bool,
     },
+    /// With no other layer, have a standby take the land. Answered by [`Event::LayersFound`].
+    FindLayers,
+    /// Starts a move. Answered by [`Event::GroupSeated`].
+    SeatGroup {
+        id: MoveId,
+        to: ZoneId,
+        tickets: Vec<Ticket>,
+        has_party: bool,
+    },
+    /// It is tried once. Answered by [`Event::HandedOver`].
+    HandOver(MoveId, ZoneId, Box<HandOverRequest>),
     /// Find a layer whose content has all of these items. Answered by [`Event::LayerFound`].
     FindLayerWith(CharacterId, Vec<ItemId>),
     /// Find the party's layer, if it is serving. Answered by [`Event::LayerFound`].
@@ -136,6 +162,8 @@ pub enum Action {
     Transact(Transact),
     /// Answered by [`Event::Released`].
     Release(Release),
+    /// In one transaction. Answered by [`Event::GroupReleased`].
+    ReleaseGroup(Vec<Release>),
     /// Answered by [`Event::Checkpointed`].
     Checkpoint(Vec<(CharacterId, Checkpoint)>),
 
@@ -207,10 +235,26 @@ pub enum Action {
 /// Something for the logs and metrics.
 #[derive(Debug, PartialEq)]
 pub enum Note {
-    TripEnded { character: CharacterId, outcome: TripOutcome, took: Duration },
+    TripEnded {
+        character: CharacterId,
+        outcome: TripOutcome,
+        took: Duration,
+    },
+    MoveEnded(MoveId, TripOutcome),
+    /// With the time from its halt in the other zone until it went on here.
+    GroupArrived {
+        pause: Duration,
+        is_fighting: bool,
+    },
+    /// Its monsters have been given up by one zone, and not taken by the other.
+    FightLost,
     Fenced(CharacterId),
-    Draining { players: usize },
-    Strained { players: usize },
+    Draining {
+        players: usize,
+    },
+    Strained {
+        players: usize,
+    },
     Relieved,
     StoodEmpty,
 }

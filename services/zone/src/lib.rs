@@ -35,6 +35,7 @@ mod travel;
 
 pub use context::Config;
 pub use io::{
-    Action, ConnectionId, Event, Failed, Note, OrderId, Requester, Trace, TripOutcome, Unknown,
+    Action, ConnectionId, Event, Failed, Layer, MoveId, Note, OrderId, Requester, Trace,
+    TripOutcome, Unknown,
 };
 pub use router::Zone;

@@ -2,11 +2,11 @@
 
 use waystone_proto::{
     CharacterId, CloseReason, Digest, Ticket, UnitId,
-    v1::{Denial, Passage, Roster, ZoneAddress, to_client},
+    v1::{Denial, OpenTrade, Passage, Resumed, Roster, ZoneAddress, to_client},
 };
 use waystone_records::{Claimed, Released};
 
-use crate::{ConnectionId, Requester};
+use crate::{ConnectionId, MoveId, Requester};
 
 #[derive(Debug, PartialEq)]
 pub(crate) enum Signal {
@@ -32,10 +32,20 @@ pub(crate) enum Signal {
     Claimed(CharacterId, Digest, Option<Box<Claimed>>),
     Committed(CharacterId),
     Released(CharacterId, Released),
+    GroupReleased(Vec<(CharacterId, Released)>),
 
     // From travel.
     DepartureOverdue(CharacterId),
     Departed(CharacterId, Passage),
+    /// With one of its members.
+    MoveOverdue(MoveId, CharacterId),
+    /// Its group has been released. Its client is kept waiting until it is `SentOff`.
+    Parted(CharacterId),
+    SentOff(CharacterId, Passage),
+    /// A group that has arrived goes on, with these members and these trades.
+    GroupResumed(Vec<CharacterId>, Vec<OpenTrade>),
+    /// A client has shown the ticket with which its character was claimed ahead of it.
+    Awaited(CharacterId, ConnectionId, Option<Resumed>),
     LoggedOut(CharacterId),
     Stopping,
 

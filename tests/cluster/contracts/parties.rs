@@ -12,6 +12,7 @@ use waystone_proto::{
 use waystone_records::*;
 
 use super::{
+    at,
     row::{COPY_LIFE, Row, write},
     store::{DUNGEON, Store},
 };
@@ -24,6 +25,7 @@ modelled_contract!(Store, Postgres as postgres:
     of_layers_chosen_at_once_one_stands_for_as_long_as_anyone_is_there,
     a_party_shares_a_copy_which_outlasts_changes_to_the_party_and_then_lapses,
     a_milestone_is_had_once_and_comes_with_the_next_claim,
+    a_group_is_released_in_one_write_and_its_place_goes_with_it,
 );
 
 pub(super) async fn ask(
@@ -173,4 +175,43 @@ async fn a_milestone_is_had_once_and_comes_with_the_next_claim(store: &Store) {
         (write.participants[0].stamp.epoch, write.copy) = (epoch, copy.id);
         assert_eq!(store.transact(&write).await.result, result);
     }
+}
+
+async fn a_group_is_released_in_one_write_and_its_place_goes_with_it(store: &Store) {
+    let rows @ [a, b, saved, taken] = &players(store).await;
+    form(store, &[a, b]).await;
+    let owner = store.company(a.id, "Meadows").await.owner.unwrap();
+    assert!(
+        store
+            .choose_zone(&ChooseZone {
+                owner,
+                land: "Meadows".into(),
+                zone: "a".into(),
+                seen: None
+            })
+            .await
+    );
+    saved.save(1, 9, 0.0).await;
+    taken.take("c", "Meadows", None).await;
+
+    let releases = rows.iter().zip(1..).map(|(row, ticket)| {
+        let (state, stamp) = (at(ticket.into()), Stamp { epoch: 1, sequence: 5 });
+        let trip = Trip {
+            land: "Meadows".into(),
+            zone: "b".into(),
+            ticket_hash: [ticket; 32],
+            origin: state.place,
+            fare: None,
+        };
+        Release { character: row.id, stamp, state, trip: Some(trip) }
+    });
+    let releases: Vec<_> = releases.collect();
+    for _try in 0..2 {
+        let outcomes = [Released::Done, Released::Done, Released::Cancelled, Released::Fenced];
+        assert_eq!(store.release_group(&releases).await, outcomes);
+    }
+    let company = store.company(a.id, "Meadows").await;
+    assert_eq!((company.zones(), &company.left), (vec![&"b".into()], &Some("a".into())));
+    assert_eq!(b.claim(1, "b", 7).await, None);
+    assert_eq!(b.claim(2, "b", 7).await.map(|it| (it.epoch, it.state)), Some((3, at(2.0))));
 }

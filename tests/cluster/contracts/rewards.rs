@@ -1,5 +1,7 @@
 //! SQL: what kills pay, what skills cost, rolled values and reserved loot.
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
 use futures_util::future::join_all;
 use waystone_game::{
     Content, Reward, Vec2,
@@ -37,10 +39,18 @@ fn loot(owner: &Row, object: Object) -> ItemOperation {
 
 /// The pay for one kill of the boss, and its daily reward.
 fn rewards(row: &Row, day: i64) -> Vec<Transaction> {
+    static LIVES: AtomicU64 = AtomicU64::new(1);
     let content = Content::built_in();
     let monster = content.bestiary.named(BOSS).unwrap().clone();
     let daily_loot = Some((Loot { item: ItemId(HELM), count: 1, chance: 1.0 }, Vec2::ZERO));
-    let reward = Reward { monster, gold: 70, loot: Vec::new(), daily_loot, milestone: None };
+    let reward = Reward {
+        monster,
+        life: LIVES.fetch_add(2, Relaxed),
+        gold: 70,
+        loot: Vec::new(),
+        daily_loot,
+        milestone: None,
+    };
     Transaction::rewards(row.id, (&reward, Default::default(), day), &content.items, || {
         ObjectId(day)
     })

@@ -108,6 +108,17 @@ impl Store {
         }
     }
 
+    pub(super) async fn release_group(&self, releases: &[Release]) -> Vec<Released> {
+        match self {
+            Self::Sql { database, .. } => {
+                database.release_group(releases, &writer()).await.unwrap()
+            }
+            Self::Model(model) => {
+                model.borrow_mut().release_group(releases, &writer(), &Content::built_in())
+            }
+        }
+    }
+
     pub(super) async fn map(&self) -> MapPart {
         match self {
             Self::Sql { database, map, .. } => database.read_map(*map, None).await.unwrap(),

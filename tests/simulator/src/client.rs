@@ -36,6 +36,8 @@ pub(crate) struct Client {
     pub(crate) character: CharacterId,
     pub(crate) login: i64,
     pub(crate) node: Node,
+    /// As a client of 0.1.0, it does not know that a fight can come along.
+    pub(crate) is_old: bool,
     pub(crate) life: Rc<Life>,
     pub(crate) session: RefCell<Session>,
     /// `None` while it is being dialled.
@@ -55,6 +57,7 @@ impl Client {
             character,
             login,
             node: Node::Client(login),
+            is_old: login % 4 == 0,
             life: Rc::default(),
             session: Session::new("Ember".to_owned(), rng, sim.clock.instant()).into(),
             links: RefCell::default(),

@@ -2,7 +2,7 @@
 
 use std::{rc::Rc, time::Duration};
 
-use waystone_proto::{CharacterId, v1::order_request::Order};
+use waystone_proto::{CharacterId, ZoneId, v1::order_request::Order};
 use waystone_zone::{Event, OrderId};
 
 use crate::{
@@ -14,7 +14,7 @@ use crate::{
     zone::Process,
 };
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 enum Fault {
     /// The gateway, SQL, the live store or the directory is away.
     Outage,
@@ -65,6 +65,8 @@ pub(crate) fn inflict(sim: &Rc<Sim>, time: Duration, is_crowded: bool) {
     let harmless = steady.or(HARMLESS.get(sim.below(10)).copied());
     // With too little room, a drain may find nowhere to send a player.
     sim.may_disconnect.set(harmless.is_none() || is_crowded);
+    sim.may_lose_fights.set(harmless != Some(HARMLESS[1]) || is_crowded);
+    sim.ambush_share.set(if harmless.is_none() { [0.0, 0.1, 0.25][sim.below(3)] } else { 0.0 });
     let (faults, longest_gap_ms) = (harmless.unwrap_or(ALL), [800, 2000, 5000][sim.below(3)]);
     let end = sim.clock.now() + time;
     while sim.clock.now() < end {
@@ -86,6 +88,51 @@ fn strike(sim: &Rc<Sim>, fault: Fault) {
         .cloned()
         .collect();
     let Some(zone) = running.get(sim.below(running.len().max(1))).cloned() else { return };
+    strike_at(sim, fault, zone, &running);
+}
+
+/// A fight has begun in the zone, or come to it. The boss dies so soon that few would move by chance.
+pub(crate) fn hurry_on(sim: &Rc<Sim>, zone: &Rc<Process>) {
+    if sim.is_raid && !sim.is_calm.get() && sim.chance(0.7) {
+        strike_at(sim, Fault::Rebalance, zone.clone(), &[]);
+    }
+}
+
+/// Between two steps of a group's move: either zone is killed, paused or cut off, or a member's client
+/// is slow, or gone until its player logs in again.
+pub(crate) fn ambush(sim: &Rc<Sim>, zones: [&ZoneId; 2], member: CharacterId) {
+    let zones: Vec<_> = zones
+        .iter()
+        .filter_map(|id| sim.zone(id.as_str()))
+        .filter(|it| it.is_running(sim))
+        .collect();
+    if zones.is_empty() || !sim.chance(sim.ambush_share.get()) {
+        return;
+    }
+    sim.count("faults in the middle of a move");
+    let client = sim.clients.borrow().iter().rfind(|client| client.character == member).cloned();
+    let zone = zones[sim.below(zones.len())].clone();
+    match (sim.below(6), client) {
+        (0, _) if zone.machine.borrow().is_serving() => strike_at(sim, Fault::Crash, zone, &zones),
+        // Its replacement was started when it began to drain.
+        (0, _) => zone.life.is_over.set(true),
+        (1, _) => strike_at(sim, Fault::Pause, zone, &zones),
+        (2, Some(client)) => {
+            let until = sim.clock.now() + sim.millis(100..3000);
+            sim.cuts.borrow_mut().push(Cut { between: (client.node, None), until });
+        }
+        (3, Some(client)) => {
+            let (simulation, until) = (sim.clone(), sim.clock.now() + sim.millis(3000..LONGEST_MS));
+            sim.cuts.borrow_mut().push(Cut { between: (client.node, None), until });
+            sim.clock.spawn_at(until, &Rc::default(), async move {
+                Client::log_in(&simulation, member)
+            });
+        }
+        _ => strike_at(sim, Fault::Partition, zone, &zones),
+    }
+}
+
+fn strike_at(sim: &Rc<Sim>, fault: Fault, zone: Rc<Process>, running: &[Rc<Process>]) {
     let until = sim.clock.now() + sim.millis(0..LONGEST_MS);
     let cut = |one, other| {
         sim.narrate(|| format!("cut between {one:?} and {other:?}"));

@@ -12,6 +12,7 @@ mod gateway;
 mod guards;
 mod market;
 pub mod model;
+mod moves;
 mod network;
 mod parties;
 mod placement;

@@ -92,7 +92,10 @@ impl Sim {
 
     /// After a try at a transaction that SQL has not refused.
     pub(crate) fn witness_milestone(&self, write: &Transact) {
-        let Some((copy, _)) = write.transaction.milestone() else { return };
+        let Some((copy, _)) = write.transaction.milestone().filter(|(copy, _)| *copy == write.copy)
+        else {
+            return;
+        };
         let (character, paid) = (write.lead(), &mut *self.paid.borrow_mut());
         if paid.insert((character, copy)) {
             self.count("dungeon bosses paid for");

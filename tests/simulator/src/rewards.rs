@@ -25,8 +25,8 @@ use crate::{
 #[derive(Default)]
 pub(crate) struct Rewards {
     accounts: BTreeMap<CharacterId, Account>,
-    /// Bodies that zones kept after their characters had gone elsewhere. They earn nothing.
-    stale_bodies: BTreeSet<(ZoneId, UnitId)>,
+    /// Bodies that zones kept after their characters had gone elsewhere, by epoch. They earn nothing.
+    stale_bodies: BTreeSet<(ZoneId, CharacterId, i64)>,
     /// Loot on the ground, by object, with its owner and when it fell.
     loot: BTreeMap<i64, (CharacterId, Duration)>,
 }
@@ -74,7 +74,9 @@ impl Sim {
                 continue;
             };
             if self.is_owner(zone, character)
-                && !rewards.stale_bodies.contains(&(zone.clone(), unit.id))
+                && !self
+                    .body_in(zone, character)
+                    .is_some_and(|body| rewards.stale_bodies.contains(&body))
             {
                 let unpaid = &mut rewards.accounts.entry(character).or_default().unpaid;
                 for (is_boss, kills) in
@@ -96,11 +98,15 @@ impl Sim {
         let account = rewards.accounts.entry(character).or_default();
         account.daily_due = None;
         account.unpaid.drain(..).for_each(|_| self.count("kills lost with their zone"));
-        let process = self.zone(zone.as_str()).expect("only zones claim");
-        process.open_realm(|realm| {
-            let bodies = realm.units().filter(|it| character_named(&it.name) == Some(character));
-            rewards.stale_bodies.extend(bodies.map(|unit| (zone.clone(), unit.id)));
-        });
+        rewards.stale_bodies.extend(self.body_in(zone, character));
+    }
+
+    fn body_in(&self, zone: &ZoneId, character: CharacterId) -> Option<(ZoneId, CharacterId, i64)> {
+        let players = self.zone(zone.as_str())?.machine.borrow().players();
+        players
+            .iter()
+            .find(|it| it.character == character.0)
+            .map(|it| (zone.clone(), character, it.epoch))
     }
 
     /// The zone owes nothing for a kill from before `time`.

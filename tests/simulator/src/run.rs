@@ -102,6 +102,11 @@ pub(crate) struct Sim {
     pub(crate) unknown_share: Cell<f64>,
     pub(crate) slow_share: Cell<f64>,
     pub(crate) may_disconnect: Cell<bool>,
+    pub(crate) may_lose_fights: Cell<bool>,
+    /// Of the steps of moves, the share at which something goes wrong.
+    pub(crate) ambush_share: Cell<f64>,
+    /// The zone that last ran each monster's life.
+    pub(crate) lives: RefCell<BTreeMap<u64, Rc<Process>>>,
     /// The faults are over, and the players have stopped doing things.
     pub(crate) is_calm: Cell<bool>,
     /// The players start beside the boss, and mostly stay to fight it.
@@ -137,6 +142,7 @@ pub(crate) fn simulate(seed: u64, settings: Settings) -> Result<Counts, String> 
 
     faults::inflict(&sim, FAULT_TIME, is_crowded);
     sim.is_calm.set(true);
+    sim.ambush_share.set(0.0);
     if is_crowded {
         sim.capacity.set(CHARACTERS as u32);
         add_layers(&sim);
@@ -221,6 +227,9 @@ impl Sim {
             unknown_share: Cell::default(),
             slow_share: Cell::default(),
             may_disconnect: Cell::default(),
+            may_lose_fights: Cell::default(),
+            ambush_share: Cell::default(),
+            lives: RefCell::default(),
             is_calm: Cell::default(),
             settings,
             numbers: Cell::default(),

@@ -81,7 +81,12 @@ mod tests {
             "copies entered with their boss dead",
             "dungeon bosses paid for",
             "lines through inboxes",
+            "fights carried",
+            "calm groups moved",
+            "monsters that changed zone",
+            "faults in the middle of a move",
         ];
+        assert!(counts.of("fights lost") > 5, "{counts}");
         for kind in kinds {
             assert!(counts.of(kind) > 25, "too few {kind} to mean much: {counts}");
         }

@@ -114,6 +114,9 @@ impl Process {
                 .map(|(character, it)| (*character, it.stamp, Some(&it.state)))
                 .collect(),
             Action::Release(release) => vec![(release.character, release.stamp, None)],
+            Action::ReleaseGroup(releases) => {
+                releases.iter().map(|it| (it.character, it.stamp, None)).collect()
+            }
             Action::Transact(write) => {
                 write.participants.iter().map(|it| (it.character, it.stamp, None)).collect()
             }
@@ -130,19 +133,21 @@ impl Process {
         let (own, land) = (slice::from_ref(&self.id), self.land.name().to_owned());
         let router = || Router { cluster: Simulated::new(sim.clone(), self.node) };
         Some(match task {
-            Action::Scout { character, land, wake } => {
-                let mut layer = router().scout("Ember", &land, character, own).await;
-                if layer.is_none() && wake {
-                    layer = sim.wake(self.node, &land, own).await.map(|layer| layer.address());
-                }
-                Event::Scouted(character, layer)
+            Action::Scout { character, land } => {
+                Event::Scouted(character, router().scout("Ember", &land, character, own).await)
+            }
+            Action::FindLayers => self.find_layers(sim).await,
+            Action::SeatGroup { id, to, tickets, has_party } => {
+                Event::GroupSeated(id, self.seat_group(sim, &to, &tickets, has_party).await)
+            }
+            Action::ReleaseGroup(releases) => self.release_group(sim, releases).await,
+            Action::HandOver(id, to, group) => {
+                Event::HandedOver(id, self.hand_over(sim, &to, *group).await)
             }
             Action::FindLayer(character, zone) => {
                 Event::LayerFound(character, router().cluster.layer("Ember", &land, &zone))
             }
-            Action::Seat { ticket, land, dialled, insists } => {
-                self.seat(sim, ticket, &land, dialled, insists).await
-            }
+            Action::Seat { ticket, land, dialled } => self.seat(sim, ticket, &land, dialled).await,
             Action::Claim(claim, _) => self.claim(sim, claim).await,
             Action::Save(batch) => self.save(sim, batch).await,
             Action::Transact(write) => self.transact(sim, write).await,
@@ -203,10 +208,9 @@ impl Process {
         ticket: Ticket,
         land: &str,
         dialled: Option<ZoneId>,
-        insists: bool,
     ) -> Event {
         let (first, avoid) = (dialled.as_ref(), slice::from_ref(&self.id));
-        let preference = LayerPreference { first, insists, avoid, ..LayerPreference::default() };
+        let preference = LayerPreference { first, avoid, ..LayerPreference::default() };
         let router = Router { cluster: Simulated::new(sim.clone(), self.node) };
         let seat = if land == self.land.name() {
             router.seat_within("Ember", land, ticket, preference).await

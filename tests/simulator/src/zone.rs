@@ -163,6 +163,7 @@ impl Process {
             let before = self.open_realm(experience_in).unwrap_or_default();
             self.machine.borrow_mut().tick(sim.clock.instant(), Duration::ZERO);
             self.open_realm(|realm| sim.witness_kills(&self.id, realm, &before));
+            sim.witness_monsters(&self);
             self.carry_out(&sim);
             sim.clock.sleep(TICK).await;
         }
@@ -173,7 +174,7 @@ impl Process {
         self.life.is_over.set(true);
     }
 
-    fn carry_out(self: &Rc<Self>, sim: &Rc<Sim>) {
+    pub(crate) fn carry_out(self: &Rc<Self>, sim: &Rc<Sim>) {
         let link = |id| self.links.borrow().get(&id).cloned();
         let next = || self.machine.borrow_mut().poll_action();
         while let Some(action) = next() {
@@ -181,6 +182,10 @@ impl Process {
                 Action::Send(to, message) => link(to).map_or((), |link| {
                     let event = match message {
                         Message::Greeting(_) => Heard::Linked(link.id, self.land.clone()),
+                        Message::Welcome(mut welcome) => {
+                            welcome.resumed.take_if(|_| link.client.is_old);
+                            Heard::Message(link.id, Message::Welcome(welcome))
+                        }
                         message => Heard::Message(link.id, message),
                     };
                     link.send_to_client(sim, Delivery::Stream, event);
@@ -203,6 +208,15 @@ impl Process {
                 Action::Note(Note::Fenced(_)) => sim.count("fenced bodies"),
                 Action::Note(Note::TripEnded { outcome: TripOutcome::Departed, .. }) => {
                     sim.count("trips")
+                }
+                Action::Note(Note::GroupArrived { is_fighting, .. }) => {
+                    sim.count(if is_fighting { "fights carried" } else { "calm groups moved" })
+                }
+                Action::Note(Note::FightLost) => {
+                    sim.count("fights lost");
+                    sim.require(sim.may_lose_fights.get(), || {
+                        format!("{} lost a fight needlessly", self.id)
+                    });
                 }
                 Action::Note(Note::StoodEmpty) => sim.count("lands given up"),
                 Action::Heartbeat | Action::Note(_) | Action::OrderAnswered(..) => {}

@@ -158,7 +158,8 @@ impl Scene {
             revived: heal.revived,
         });
         let here = self.body().position;
-        let warnings = happenings.areas.iter().filter_map(move |area| {
+        let new_areas = happenings.areas.iter().filter(|area| !self.knows_area(area.id));
+        let warnings = new_areas.filter_map(move |area| {
             let (skill, at, radius) =
                 (self.skill(area.skill)?, Vec2::new(area.x, area.z), area.radius);
             let (gap, left) =

@@ -84,11 +84,22 @@ impl Session {
         if duel.is_over() && is_anothers {
             return;
         }
-        scene.duel = Some(duel.clone());
+        let before = scene.duel.replace(duel.clone());
+        if duel.is_under_way() && before.is_some_and(|before| before.state == duel.state) {
+            return;
+        }
         if duel.is_under_way() {
             self.prefer_target(Some(duel.unit));
         }
         self.notify(Notice::Duel(duel.into()));
+    }
+
+    /// The duel has not come along. If the player is back in the same zone, that will say so.
+    pub(super) fn drop_duel(&mut self, duel: Option<Duel>) {
+        if let Some(mut duel) = duel.filter(|duel| !duel.is_over()) {
+            duel.state = v1::DuelState::Cancelled;
+            self.notify(Notice::Duel(duel.into()));
+        }
     }
 
     /// One who is struck, and is doing nothing about it, hits back.

@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use waystone_game::Land;
 use waystone_proto::{
     same_name,
-    v1::{Inputs, Join, Passage, Way, Welcome, ZoneAddress, to_zone},
+    v1::{Inputs, Join, Passage, Resumed, Target, Way, Welcome, ZoneAddress, to_zone},
 };
 
 use super::{Action, Link, LinkId, Notice, Phase, Sample, Session};
@@ -46,20 +46,21 @@ impl Session {
         }
     }
 
-    pub(super) fn on_welcome(&mut self, welcome: Welcome) {
+    pub(super) fn on_welcome(&mut self, mut welcome: Welcome) {
         let Phase::Joining { link: Link { id, to, land: Some(land) }, way, .. } = &self.phase
         else {
             return;
         };
         let link = Link { id: *id, to: to.clone(), land: Some(land.clone()) };
-        let way = *way;
+        let (way, resumed) = (*way, welcome.resumed.take());
         self.requests.heard = self.requests.heard.max(Some(welcome.heard));
         let arrival =
             Sample::Arrival { land: land.clone(), way, own: welcome.own.unwrap_or_default() };
         let mut scene = Scene::new(land.clone(), to.zone.as_str().into(), welcome, self.now);
         self.measure(arrival);
-        // The zone already has this input: it was sent with the ticket.
-        scene.predict(self.steering.held(), self.now);
+        let same_land =
+            self.scene.as_ref().is_some_and(|from| from.land.name() == scene.land.name());
+        self.leave_scene_for(&mut scene, way, resumed);
 
         self.notify(Notice::Arrived {
             land: scene.land.name().to_owned(),
@@ -67,30 +68,53 @@ impl Session {
             way,
         });
         let turned_back = self.bound_for.take().filter(|land| !same_name(land, scene.land.name()));
-        let same_land =
-            self.scene.as_ref().is_some_and(|from| from.land.name() == scene.land.name());
+
         self.steering.arrive(&scene, same_land && turned_back.is_none() && way != Way::Teleport);
         if let Some(land) = turned_back {
             let message = format!("the trip to {land} did not go through");
             self.notify(Notice::GateShut { land, message });
         }
-        self.drop_trade();
-        scene.groups = self.scene.take().map(|left| left.groups).unwrap_or_default();
+
+        let target = scene.target;
         self.scene = Some(scene);
         self.review_quests();
         self.phase = Phase::Playing { link, silent_ticks: 0 };
         self.recovery = None;
+        if way == Way::Layer {
+            // Either may have changed on the way.
+            target.inspect(|target| self.send(to_zone::Message::Target(Target { unit: target.0 })));
+            self.send_inputs();
+        }
         self.ask_again();
     }
 
+    /// Gives the next scene what outlasts this one, and tells the player of what does not.
+    fn leave_scene_for(&mut self, next: &mut Scene, way: Way, resumed: Option<Resumed>) {
+        let mut left = self.scene.take();
+        let (trade, duel) =
+            left.as_ref().map(|left| (left.trade.clone(), left.duel.clone())).unwrap_or_default();
+        next.groups =
+            left.as_mut().map(|left| std::mem::take(&mut left.groups)).unwrap_or_default();
+        match left.filter(|_| way == Way::Layer) {
+            Some(left) => next.carry_on(left, resumed, self.now),
+            // The zone already has this input: it was sent with the ticket.
+            None => next.predict(self.steering.held(), self.now),
+        }
+        self.drop_trade(trade.filter(|_| next.trade.is_none()));
+        self.drop_duel(duel.filter(|_| next.duel.is_none()));
+    }
+
     fn present_ticket(&mut self) {
-        if let Phase::Joining { link: Link { id, land: Some(_), .. }, ticket, deadline, .. } =
+        if let Phase::Joining { link: Link { id, land: Some(_), .. }, ticket, deadline, way } =
             &mut self.phase
         {
-            let inputs = Inputs {
-                newest: 1,
-                packed: vec![self.steering.held().pack()],
-                ..Inputs::default()
+            let inputs = match self.scene.as_ref().filter(|_| *way == Way::Layer) {
+                Some(scene) => Inputs { snapshot: 0, understood: 0, ..scene.unacknowledged() },
+                None => Inputs {
+                    newest: 1,
+                    packed: vec![self.steering.held().pack()],
+                    ..Inputs::default()
+                },
             };
             let join = Join {
                 ticket: std::mem::take(ticket),

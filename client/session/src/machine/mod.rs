@@ -157,6 +157,12 @@ impl Session {
             Phase::Joining { deadline, .. } if now >= deadline => {
                 self.on_lost(Loss::Broken("the zone did not let us in".to_owned()));
             }
+            // A change of layer does not stop the player.
+            Phase::Joining { way: Way::Layer, .. }
+                if self.scene.as_ref().is_some_and(Scene::takes_input_in_transit) =>
+            {
+                self.make_input()
+            }
             Phase::Leaving { deadline, .. } if now >= deadline => self.close(Ending::LoggedOut),
             _ => {}
         }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use waystone_proto::{
     CloseReason,
     limits::TICKS_PER_SECOND,
-    snapshot,
+    same_name, snapshot,
     v1::{GateShut, OwnSheet, to_client::Message},
 };
 
@@ -17,8 +17,7 @@ const MAX_SILENT_TICKS: u32 = 2 * TICKS_PER_SECOND;
 
 impl Session {
     pub(super) fn play(&mut self) {
-        let (Phase::Playing { link, silent_ticks }, Some(scene)) =
-            (&mut self.phase, &mut self.scene)
+        let (Phase::Playing { silent_ticks, .. }, Some(scene)) = (&mut self.phase, &mut self.scene)
         else {
             return;
         };
@@ -27,15 +26,26 @@ impl Session {
             return self.on_lost(Loss::Broken("the zone stopped answering".to_owned()));
         }
         if scene.takes_input() {
-            let (mut input, notice) = self.steering.next_input(scene);
-            self.actions.extend(notice.into_iter().chain(scene.too_far(input)).map(Action::Notify));
-            if self.steering.is_at_ease() {
-                input = scene.keep_fighting(input);
-            }
-            input.dodge |= std::mem::take(&mut self.wants_to_dodge);
-            scene.predict(input, self.now);
+            self.make_input();
         }
-        self.actions.push_back(Action::Inputs(link.id, scene.unacknowledged()));
+        self.send_inputs();
+    }
+
+    pub(super) fn make_input(&mut self) {
+        let Some(scene) = &mut self.scene else { return };
+        let (mut input, notice) = self.steering.next_input(scene);
+        self.actions.extend(notice.into_iter().chain(scene.too_far(input)).map(Action::Notify));
+        if self.steering.is_at_ease() {
+            input = scene.keep_fighting(input);
+        }
+        input.dodge |= std::mem::take(&mut self.wants_to_dodge);
+        scene.predict(input, self.now);
+    }
+
+    pub(super) fn send_inputs(&mut self) {
+        if let (Phase::Playing { link, .. }, Some(scene)) = (&self.phase, &self.scene) {
+            self.actions.push_back(Action::Inputs(link.id, scene.unacknowledged()));
+        }
     }
 
     pub(super) fn on_snapshot(&mut self, datagram: &[u8]) {
@@ -77,7 +87,8 @@ impl Session {
             (Phase::Leaving { .. }, _, Message::Depart(_)) => self.close(Ending::LoggedOut),
             (Phase::Playing { .. }, Some(scene), message) => match message {
                 Message::Sightings(_) if !self.looks_at_others => {}
-                Message::Sightings(sightings) => {
+                Message::Sightings(mut sightings) => {
+                    sightings.tick = scene.own_tick(sightings.tick);
                     let news = if scene.condition.in_fight {
                         scene.news_in_sightings(&sightings)
                     } else {
@@ -86,11 +97,12 @@ impl Session {
                     scene.sight(&sightings);
                     self.tell(news);
                 }
-                Message::Happenings(happenings) => {
+                Message::Happenings(mut happenings) => {
+                    happenings.tick = scene.own_tick(happenings.tick);
+                    self.actions.extend(scene.notices_of(&happenings).map(Action::Notify));
                     if self.looks_at_others {
                         scene.on_happenings(&happenings);
                     }
-                    self.actions.extend(scene.notices_of(&happenings).map(Action::Notify));
                     self.hit_back(&happenings);
                 }
                 Message::Bag(bag) => {
@@ -127,7 +139,12 @@ impl Session {
                 }
                 Message::Chat(chat) => self.on_chat(chat),
                 Message::Answer(answer) => self.on_answer(answer),
-                Message::GateAhead(ahead) => self.dial_ahead(ahead.to),
+                Message::GateAhead(ahead) => {
+                    scene.expect_move(
+                        ahead.to.as_ref().is_some_and(|to| same_name(&to.land, scene.land.name())),
+                    );
+                    self.dial_ahead(ahead.to)
+                }
                 Message::GateShut(shut) => self.on_gate_shut(&shut),
                 Message::Depart(passage) => {
                     self.trip_began = Some(scene.input_applied_at);

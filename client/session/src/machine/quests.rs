@@ -96,16 +96,16 @@ impl Session {
             .trade
             .as_ref()
             .is_some_and(|current| current.with != trade.with && !current.is_over());
-        if is_unwanted || trade.is_over() && is_anothers {
+        let is_known = trade.state == TradeState::Open && scene.trade.as_ref() == Some(&trade);
+        if is_unwanted || is_known || trade.is_over() && is_anothers {
             return;
         }
         scene.trade = Some(trade.clone());
         self.notify(Notice::Trade(trade.into()));
     }
 
-    /// A trade does not outlast its zone. One that the player had agreed to may have happened.
-    pub(super) fn drop_trade(&mut self) {
-        let trade = self.scene.as_mut().and_then(|scene| scene.trade.take());
+    /// The trade has not come along. One that the player had agreed to may have happened.
+    pub(super) fn drop_trade(&mut self, trade: Option<Trade>) {
         if let Some(trade) = trade.filter(|trade| !trade.is_over() && !trade.mine.has_agreed) {
             self.notify(Notice::Trade(Trade { state: TradeState::Cancelled, ..trade }.into()));
         }

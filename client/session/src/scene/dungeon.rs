@@ -40,7 +40,7 @@ impl Scene {
 
     /// Once for each snapshot, and not each time that someone asks.
     pub(super) fn hide_behind_walls(&mut self) {
-        let (here, tick) = (self.body().position, self.tick());
+        let (here, tick) = (self.body().position, self.newest_tick());
         if self.land.is_dungeon() {
             for other in self.others.values_mut() {
                 other.is_hidden = !self.land.can_see(here, other.position_at(tick));

@@ -5,6 +5,7 @@ mod duel;
 mod dungeon;
 mod effects;
 pub(crate) mod groups;
+mod moves;
 mod others;
 mod prediction;
 mod quests;
@@ -38,6 +39,7 @@ pub use duel::Duel;
 use effects::Effects;
 pub use effects::{Flash, Shot};
 pub use groups::{Groups, Invitation, InvitedTo, PartyMember, rank_name};
+use moves::Continuity;
 pub use others::Other;
 use others::{DELAY_TICKS, ZoneClock};
 use prediction::Prediction;
@@ -112,6 +114,8 @@ pub struct Scene {
     /// When a door opens, an equal land takes its place.
     pub land: Arc<Land>,
     pub zone: ZoneId,
+    /// The same through every change of layer that the scene has outlasted.
+    pub began_in: ZoneId,
     pub unit: UnitId,
     pub name: String,
     pub condition: Condition,
@@ -141,6 +145,7 @@ pub struct Scene {
     /// Boxed, or the table's empty slots would be half of a load test's memory.
     others: FxHashMap<UnitId, Box<Other>>,
     clock: Option<ZoneClock>,
+    continuity: Continuity,
     snapshots: u32,
     /// When a snapshot last showed a new input applied.
     pub(crate) input_applied_at: Instant,
@@ -169,6 +174,8 @@ impl Scene {
             owners: FxHashMap::default(),
             own: Prediction::new(&own, &land, now),
             land,
+            began_in: zone.clone(),
+            continuity: Continuity::default(),
             zone,
             unit: UnitId(welcome.unit),
             name: printable(&welcome.name),
@@ -216,12 +223,16 @@ impl Scene {
 
     /// The zone's tick in the newest snapshot.
     pub fn tick(&self) -> u32 {
+        self.zones_tick(self.newest_tick())
+    }
+
+    fn newest_tick(&self) -> u32 {
         self.clock.as_ref().map_or(0, ZoneClock::newest_tick)
     }
 
     /// The unit's position as of the newest snapshot.
     pub fn position_of(&self, other: &Other) -> Vec2 {
-        other.position_at(self.tick())
+        other.position_at(self.newest_tick())
     }
 
     /// The unit's pose slightly in the past, so that its next change of course is known before it
@@ -307,6 +318,11 @@ impl Scene {
         }
     }
 
+    /// Between two layers: as many as the next will take at once.
+    pub(crate) fn takes_input_in_transit(&self) -> bool {
+        self.own.takes_input_in_transit()
+    }
+
     pub(crate) fn takes_input(&self) -> bool {
         self.own.takes_input()
     }
@@ -317,7 +333,7 @@ impl Scene {
 
     pub(crate) fn unacknowledged(&self) -> Inputs {
         let (snapshot, understood) =
-            self.clock.as_ref().map_or((0, 0), |clock| (clock.newest_tick(), clock.understood));
+            self.clock.as_ref().map_or((0, 0), |clock| (self.tick(), clock.understood));
         Inputs { snapshot, understood, ..self.own.unacknowledged() }
     }
 
@@ -336,9 +352,12 @@ impl Scene {
         entries: &[PackedUnit],
         now: Instant,
     ) -> Option<Applied> {
+        let (tick, is_first) = (self.own_tick(head.tick), self.snapshots == 0);
         let (clock, gap) = match &mut self.clock {
-            Some(clock) => clock.advance(head.tick, now).map(|gap| (clock, Some(gap)))?,
-            none => (none.insert(ZoneClock::new(head.tick, now)), None),
+            Some(clock) => {
+                clock.advance(tick, now).map(|gap| (clock, Some(gap).filter(|_| !is_first)))?
+            }
+            none => (none.insert(ZoneClock::new(tick, now)), None),
         };
         self.snapshots += 1;
         clock.understood |= 1;
@@ -350,12 +369,13 @@ impl Scene {
             .for_each(|other| other.prefetch());
         for entry in entries {
             match self.others.get_mut(&snapshot::id_of(entry)) {
-                Some(other) => other.record(head.tick, entry),
+                Some(other) => other.record(tick, entry),
                 // This entry arrived before the stream message that introduces its unit, so the
                 // zone must send it again.
                 None => clock.understood &= !1,
             }
         }
+        self.forget_unconfirmed(tick);
         self.hide_behind_walls();
         let own = head.own.as_ref()?;
         self.condition = Condition::new(own, &self.outfit, &self.land);
@@ -375,13 +395,14 @@ impl Scene {
             // A newer course shows that it came back while this message was held up. The zone has
             // our acknowledgement of that course, and will not send it again.
             if self.other(UnitId(id)).is_some_and(|other| other.course_tick() <= sightings.tick) {
-                self.others.remove(&UnitId(id));
+                self.lose_sight_of(UnitId(id));
             }
         }
         for (sighting, entry) in sightings.appeared() {
             let (id, mut other) =
                 (snapshot::id_of(entry), Box::new(Other::new(&sighting, sightings.tick, entry)));
             self.others.get(&id).inspect(|before| other.inherit_history(before));
+            self.confirm(id);
             if self.others.len() < MAX_OTHERS {
                 self.others.insert(id, other);
             }

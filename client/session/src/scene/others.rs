@@ -117,6 +117,14 @@ impl Other {
         self.record(tick, &entry);
     }
 
+    pub(super) fn rename(&mut self, id: UnitId) {
+        for (_, entry) in
+            self.history.iter_mut().filter(|(_, entry)| UnitState::unpack(entry).id != id)
+        {
+            *entry = UnitState { id, ..UnitState::unpack(entry) }.pack();
+        }
+    }
+
     pub fn health(&self) -> u32 {
         HealthScale(self.max_health).health(self.state().health_steps)
     }

@@ -60,6 +60,17 @@ impl Prediction {
         !self.frozen && self.pending.len() < MAX_PENDING
     }
 
+    pub(super) fn takes_input_in_transit(&self) -> bool {
+        self.pending.len() < INPUT_WINDOW
+    }
+
+    /// Takes over the inputs that the last layer had not applied. This one's word on the body stands.
+    pub(super) fn carry_on(&mut self, old: Self, land: &Land, now: Instant) {
+        let told = OwnState { weapon: self.weapon.item.0, ..self.body.own_state() };
+        *self = Self { weapon: self.weapon, ..old };
+        self.reconcile(&told, land, now);
+    }
+
     pub(super) fn step(&mut self, input: Input, land: &Land, now: Instant) {
         let body_before = self.body;
         self.body.step(input, land, &self.weapon, drop);

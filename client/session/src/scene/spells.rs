@@ -52,6 +52,12 @@ pub(super) struct Spells {
     areas: Vec<(f64, v1::Area)>,
 }
 
+impl Spells {
+    pub(super) fn rename(&mut self, rename: impl Fn(UnitId) -> UnitId) {
+        self.casts = self.casts.drain().map(|(unit, cast)| (rename(unit), cast)).collect();
+    }
+}
+
 impl Area {
     pub fn is_hostile(&self) -> bool {
         self.kind != AreaKind::FriendlyPatch
@@ -90,6 +96,11 @@ impl Scene {
                 over_for: (age >= ticks).then(|| TICK.mul_f64(age - ticks).as_secs_f32()),
             })
         })
+    }
+
+    /// A zone tells again of those that came with the player from another layer.
+    pub(crate) fn knows_area(&self, id: u32) -> bool {
+        self.spells.areas.iter().any(|(_, area)| area.id == id)
     }
 
     /// Shows a skill of the player's before the zone has heard of it.
@@ -135,6 +146,7 @@ impl Scene {
         areas.retain(|(began, area)| {
             tick - began < f64::from(area.ticks) + f64::from(AFTERGLOW_TICKS)
                 && !happenings.areas_called_off.contains(&area.id)
+                && happenings.areas.iter().all(|again| again.id != area.id)
         });
         let is_sane = |area: &&v1::Area| {
             Vec2::new(area.x, area.z).is_finite() && (0.0..=100.0).contains(&area.radius)

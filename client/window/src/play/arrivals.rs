@@ -35,7 +35,9 @@ pub(super) struct ShownLand {
 
 impl ShownLand {
     pub(super) fn shows(&self, scene: &Scene) -> bool {
-        self.body.0 == scene.zone && self.body.1 == scene.unit && self.scenery.land == scene.land
+        self.body.0 == scene.began_in
+            && self.body.1 == scene.unit
+            && self.scenery.land == scene.land
     }
 }
 
@@ -44,7 +46,8 @@ impl View {
     pub(super) fn arrive(&mut self, way: Way, session: &Session, cx: &mut FrameContext<'_>) {
         self.owes_ready = true;
         let Some(scene) = session.scene() else { return };
-        (self.level, self.chase) = (scene.condition.level, None);
+        self.level = scene.condition.level;
+        self.chase.take_if(|_| way != Way::Layer || scene.target.is_none());
         let (sound, light) = match way {
             Way::Gate => ("gate", vivid(scene.land.plan.look.sky)),
             Way::Teleport => ("teleport", linear(hex(0xb58cff))),
@@ -91,7 +94,7 @@ impl View {
             spot: scene.body().position,
             felled: scene.stumps.iter().map(|tree| (*tree, f32::MAX)).collect(),
             flashes: FxHashSet::default(),
-            body: (scene.zone.clone(), scene.unit),
+            body: (scene.began_in.clone(), scene.unit),
             scenery,
         });
     }

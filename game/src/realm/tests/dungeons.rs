@@ -219,7 +219,8 @@ fn the_way_out_of_the_barrow_ends_at_its_door_wherever_the_mire_has_put_that() {
         for yaw in [0.0, 1.6, 3.1, 4.7] {
             let saved =
                 CharacterState { place: Some(Place { yaw, ..place }), ..Default::default() };
-            let id = realm.add_player("Hero".into(), &saved, &Belongings::default());
+            let id =
+                realm.add_player(CharacterId(0), "Hero".into(), &saved, &Belongings::default());
             let at = realm[id].body.position;
             assert!(at.distance(door.at) < 5.0 && mire.is_walkable(at), "{seed}: {at}");
             let mut onward =

@@ -46,7 +46,8 @@ fn after_a_kill(saved: &CharacterState, max_level: u32) -> (CharacterState, u32,
     files[0].1 = rules;
     let mut arena = Arena::build(&files, MONSTERS, "", Vitals::default());
     arena.realm.remove_player(arena.hero);
-    arena.hero = arena.realm.add_player("Hero".into(), saved, &Belongings::default());
+    arena.hero =
+        arena.realm.add_player(CharacterId(0), "Hero".into(), saved, &Belongings::default());
     let skeleton = arena.monster("Skeleton", 1.0, 0.0);
     arena.run_until(Input::ATTACK, |arena| arena.realm[skeleton].body.is_dead());
     (arena.hero().saved_state(), arena.hero().level, arena.hero().experience)

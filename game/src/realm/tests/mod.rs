@@ -7,6 +7,7 @@ mod free_kills;
 mod leash;
 mod levels;
 mod monsters;
+mod moves;
 mod parties;
 mod prizes;
 mod shipped;
@@ -179,7 +180,8 @@ impl Arena {
             vitals: Some(vitals),
             progress: None,
         };
-        let id = self.realm.add_player("Hero".into(), &saved, &Belongings::default());
+        let id =
+            self.realm.add_player(CharacterId(0), "Hero".into(), &saved, &Belongings::default());
         self.realm.with(id, |unit| unit.safe_ticks = 0);
         id
     }
@@ -267,7 +269,7 @@ impl Arena {
     fn save_and_load(&mut self) {
         let saved = self.hero().saved_state();
         self.realm.remove_player(self.hero);
-        self.hero = self.realm.add_player("Hero".into(), &saved, &self.belongings);
+        self.hero = self.realm.add_player(CharacterId(0), "Hero".into(), &saved, &self.belongings);
     }
 }
 

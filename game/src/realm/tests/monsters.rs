@@ -85,8 +85,12 @@ fn monsters_sleep_far_from_players_and_are_awake_before_one_can_see_them() {
     realm.begin_tick();
     assert_eq!(awake(&realm), 0);
 
-    let runner =
-        realm.add_player("Runner".into(), &CharacterState::default(), &Belongings::default());
+    let runner = realm.add_player(
+        CharacterId(0),
+        "Runner".into(),
+        &CharacterState::default(),
+        &Belongings::default(),
+    );
     realm.set_leaving(runner, true);
     for _ in 0..1000 {
         realm.begin_tick();

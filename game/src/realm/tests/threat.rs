@@ -146,7 +146,8 @@ fn no_monster_returns_within_notice_of_a_player() {
 fn newcomers_are_put_beside_each_other_and_one_who_logs_in_is_not_moved() {
     let mut arena = Arena::new();
     let mut arrive = |saved: &CharacterState| {
-        let id = arena.realm.add_player("New".into(), saved, &Belongings::default());
+        let id =
+            arena.realm.add_player(CharacterId(0), "New".into(), saved, &Belongings::default());
         arena.at(id)
     };
     let mut spots: Vec<_> = (0..12).map(|_| arrive(&CharacterState::default())).collect();

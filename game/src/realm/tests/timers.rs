@@ -86,7 +86,7 @@ fn someone_whom_an_older_zone_has_raised_does_not_die_again() {
     let alive = arena.hero().saved_state();
     arena.realm.kill(arena.hero);
     let saved = CharacterState { progress: arena.hero().saved_state().progress, ..alive };
-    let id = arena.realm.add_player("Hero".into(), &saved, &Belongings::default());
+    let id = arena.realm.add_player(CharacterId(0), "Hero".into(), &saved, &Belongings::default());
     assert_eq!(arena.realm[id].health, 100);
     assert!(arena.realm[id].saved_state().progress.unwrap().entries.is_empty());
 }

@@ -45,6 +45,7 @@ mod ledger;
 mod litter;
 mod maps;
 mod moderation;
+mod moves;
 mod objects;
 mod operator;
 mod places;

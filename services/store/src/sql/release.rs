@@ -34,9 +34,11 @@ impl Database {
                 .await
                 .map(|done| done.rows_affected() == 1))?,
         };
-        if done {
-            return Ok(Released::Done);
-        }
+        if done { Ok(Released::Done) } else { self.why_not_released(release).await }
+    }
+
+    pub(super) async fn why_not_released(&self, release: &Release) -> Result<Released, StoreError> {
+        let trip = release.trip.as_ref();
         // The update waited for any earlier try that had the row, so this read is final.
         let found: Option<(i64, Option<String>, Option<Vec<u8>>)> = on_pool!(self, |pool| {
             sqlx::query_as("SELECT epoch, holder, ticket_hash FROM characters WHERE id = $1")
@@ -81,7 +83,7 @@ impl Database {
     }
 }
 
-fn statement<DB: sqlx::Database>(release: &Release) -> Query<'static, DB, DB::Arguments>
+pub(super) fn statement<DB: sqlx::Database>(release: &Release) -> Query<'static, DB, DB::Arguments>
 where
     i64: for<'q> Encode<'q, DB> + Type<DB>,
     Option<i64>: for<'q> Encode<'q, DB> + Type<DB>,

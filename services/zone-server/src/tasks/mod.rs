@@ -6,11 +6,12 @@
 mod chat;
 mod groups;
 mod map;
+mod moves;
 mod people;
 mod trips;
 mod writes;
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use futures_util::FutureExt;
 use prost::Message;
@@ -24,7 +25,7 @@ use waystone_store::{Database, LiveStore, MapId, Post};
 use waystone_telemetry::Outage;
 
 use crate::{Metrics, Storyteller};
-use waystone_zone::{Event, Note};
+use waystone_zone::{Event, MoveId, Note};
 
 static SQL: Outage = Outage::new("save to the database");
 static LIVE: Outage = Outage::new("use the live store");
@@ -33,6 +34,8 @@ pub(crate) struct Tasks {
     backends: Arc<Backends>,
     running: JoinSet<Option<Event>>,
     trips: FxHashMap<CharacterId, Span>,
+    /// Each with its members.
+    moves: BTreeMap<MoveId, (Span, Vec<CharacterId>)>,
 }
 
 /// All that a task may need.
@@ -51,7 +54,12 @@ pub(crate) struct Backends {
 
 impl Tasks {
     pub(crate) fn new(backends: Backends) -> Self {
-        Self { backends: Arc::new(backends), running: JoinSet::new(), trips: FxHashMap::default() }
+        Self {
+            backends: Arc::new(backends),
+            running: JoinSet::new(),
+            trips: FxHashMap::default(),
+            moves: BTreeMap::new(),
+        }
     }
 
     /// A task that panics takes the zone with it: its character would otherwise wait for ever.
@@ -77,6 +85,17 @@ impl Tasks {
                     span.record("outcome", outcome);
                     span.in_scope(|| tracing::debug!(outcome, "a trip ended"));
                 }
+            }
+            Note::MoveEnded(id, outcome) => {
+                let outcome = self.backends.metrics.move_ended(outcome);
+                self.moves.remove(&id).inspect(|(span, _)| _ = span.record("outcome", outcome));
+            }
+            Note::GroupArrived { pause, is_fighting } => {
+                self.backends.metrics.group_arrived(pause, is_fighting)
+            }
+            Note::FightLost => {
+                self.backends.metrics.fight_lost();
+                tracing::warn!("a group has changed layer without its fight");
             }
             Note::Draining { players } => {
                 tracing::info!("draining; moving {players} players to other layers")

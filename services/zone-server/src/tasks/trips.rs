@@ -16,17 +16,10 @@ use waystone_zone::Event;
 const SEAT_DEADLINE: Duration = Duration::from_secs(3);
 
 impl Tasks {
-    pub(crate) fn scout(&mut self, character: CharacterId, land: String, wake: bool) {
+    pub(crate) fn scout(&mut self, character: CharacterId, land: String) {
         self.spawn(async move |backends| {
             let (world, own) = (&backends.world, slice::from_ref(&backends.zone));
-            let mut layer = backends.router().scout(world, &land, character, own).await;
-            if layer.is_none() && wake {
-                layer = backends
-                    .fleet
-                    .wake(world, &land, own)
-                    .await
-                    .map(|it| it.listing.zone_address());
-            }
+            let layer = backends.router().scout(world, &land, character, own).await;
             Event::Scouted(character, layer)
         });
     }
@@ -46,13 +39,7 @@ impl Tasks {
         });
     }
 
-    pub(crate) fn seat(
-        &mut self,
-        ticket: Ticket,
-        land: String,
-        dialled: Option<ZoneId>,
-        insists: bool,
-    ) {
+    pub(crate) fn seat(&mut self, ticket: Ticket, land: String, dialled: Option<ZoneId>) {
         let character = ticket.character();
         let span =
             info_span!(parent: None, "trip", character = character.0, to = land, outcome = Empty);
@@ -61,7 +48,6 @@ impl Tasks {
         self.spawn(async move |backends| {
             let preference = LayerPreference {
                 first: dialled.as_ref(),
-                insists,
                 avoid: slice::from_ref(&backends.zone),
                 ..LayerPreference::default()
             };

@@ -20,7 +20,7 @@ impl Backends {
         Site { zone: &self.zone, map: self.map, content: &self.land.content }
     }
 
-    fn written<T>(
+    pub(super) fn written<T>(
         &self,
         write: &'static str,
         result: Result<T, impl std::fmt::Display>,

@@ -147,6 +147,38 @@ impl Characters {
         }
     }
 
+    /// The same for a group, in one write. Every member must be idle.
+    pub(crate) fn release_group(
+        &mut self,
+        members: Vec<(CharacterId, Option<Place>, Option<Trip>)>,
+        realms: &Realms,
+        cx: &mut Context,
+    ) {
+        let Some(turn) = self.writes.turn(members.iter().map(|(it, ..)| *it).collect::<Vec<_>>())
+        else {
+            return;
+        };
+        let release = |(character, place, trip)| {
+            let state = CharacterState { place, ..realms[character].saved_state() };
+            Release { character, stamp: self.held[&character].next_stamp(), state, trip }
+        };
+        turn.start(Write::ReleaseGroup(members.into_iter().map(release).collect()), cx);
+    }
+
+    pub(crate) fn on_group_released(
+        &mut self,
+        lead: CharacterId,
+        result: Result<Vec<Released>, Unknown>,
+        cx: &mut Context,
+    ) {
+        let Ok(outcomes) = result else { return self.writes.retry_later(lead, cx) };
+        let Some(Write::ReleaseGroup(releases)) = self.writes.finish(lead, cx) else { return };
+        let outcomes = releases.iter().map(|release| release.character).zip(outcomes);
+        let (lost, kept): (Vec<_>, Vec<_>) = outcomes.partition(|(_, it)| *it == Released::Fenced);
+        lost.into_iter().for_each(|(character, _)| fenced(character, cx));
+        cx.signal(Signal::GroupReleased(kept));
+    }
+
     /// False while a try at the release is under way.
     ///
     /// A release that got no answer is settled by a newer save. If the save succeeds, the release
@@ -157,10 +189,9 @@ impl Characters {
         realms: &Realms,
         cx: &mut Context,
     ) -> bool {
-        let Some(held) = self.held.get_mut(&character) else { return true };
-        let save = || {
+        let save = |character| {
             let state = Some(realms[character].saved_state());
-            Save { character, stamp: held.next_stamp(), state }
+            Save { character, stamp: self.held[&character].next_stamp(), state }
         };
         self.writes.supersede_release(character, save, cx)
     }

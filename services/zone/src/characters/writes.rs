@@ -20,6 +20,7 @@ pub(super) enum Write {
     /// With whoever is still waiting for its answer.
     Transact(Transact, Requester),
     Release(Release),
+    ReleaseGroup(Vec<Release>),
 }
 
 #[derive(Default)]
@@ -116,18 +117,32 @@ impl Writes {
         }
     }
 
-    /// Puts a newer save in the place of a release. False while a try at the release is under way.
+    /// Puts a newer save in the place of a release, for each character in it. False while a try at the
+    /// release is under way.
     pub(super) fn supersede_release(
         &mut self,
         character: CharacterId,
-        save: impl FnOnce() -> Save,
+        mut save: impl FnMut(CharacterId) -> Save,
         cx: &Context,
     ) -> bool {
-        if let Some(Pending { write: write @ Write::Release(_), due, .. }) =
-            self.pending.get_mut(&character)
-        {
-            let Some(due) = due else { return false };
-            (*write, *due) = (Write::Save(save()), cx.now);
+        let lead = self.leads.get(&character).copied().unwrap_or(character);
+        let Some(&Pending {
+            write: ref write @ (Write::Release(_) | Write::ReleaseGroup(_)),
+            started,
+            has_failed,
+            due,
+        }) = self.pending.get(&lead)
+        else {
+            return true;
+        };
+        if due.is_none() {
+            return false;
+        }
+        for character in write.others().chain([lead]).collect::<Vec<_>>() {
+            self.leads.remove(&character);
+            let write = Write::Save(save(character));
+            self.pending
+                .insert(character, Pending { write, started, has_failed, due: Some(cx.now) });
         }
         true
     }
@@ -160,15 +175,17 @@ impl Write {
             Self::Save(save) => Action::Save(vec![save.clone()]),
             Self::Transact(transact, _) => Action::Transact(transact.clone()),
             Self::Release(release) => Action::Release(release.clone()),
+            Self::ReleaseGroup(releases) => Action::ReleaseGroup(releases.clone()),
         }
     }
 
     /// Its characters besides the lead.
     fn others(&self) -> impl Iterator<Item = CharacterId> {
-        let others = match self {
-            Self::Transact(transact, _) => &transact.participants[1..],
-            _ => &[],
+        let (participants, releases) = match self {
+            Self::Transact(transact, _) => (&transact.participants[1..], &[][..]),
+            Self::ReleaseGroup(releases) => (&[][..], &releases[1..]),
+            _ => (&[][..], &[][..]),
         };
-        others.iter().map(|participant| participant.character)
+        participants.iter().map(|it| it.character).chain(releases.iter().map(|it| it.character))
     }
 }

@@ -24,7 +24,7 @@ pub(super) struct HappeningIndex {
     flights: Grid<usize>,
     ended: FxHashMap<u32, f32>,
     called_off: Vec<u32>,
-    /// The ids of the realm's areas, which are in order.
+    /// The ids of the realm's areas, in order.
     areas: Vec<u32>,
 }
 
@@ -58,6 +58,7 @@ impl HappeningIndex {
         let positions = realm.flights().iter().map(|flight| flight.position());
         self.flights.refill(positions.map(|at| Vec2::new(at.x, at.z)).zip(0..));
         self.areas = realm.areas().iter().map(|area| area.id).collect();
+        self.areas.sort_unstable();
     }
 
     pub(super) fn near(

@@ -28,6 +28,11 @@ impl InputQueue {
         self.receive(held);
     }
 
+    /// The inputs that came with the ticket were made in the last layer, which owed them their steps.
+    pub(super) fn catch_up(&mut self) {
+        self.earned = (self.earned + self.waiting.len()).min(INPUT_WINDOW);
+    }
+
     pub(super) fn receive(&mut self, inputs: &Inputs) {
         let unseen = (inputs.newest.saturating_sub(self.newest) as usize).min(INPUT_WINDOW);
         let fresh = &inputs.packed[inputs.packed.len().saturating_sub(unseen)..];

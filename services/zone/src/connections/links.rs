@@ -120,12 +120,19 @@ impl Connections {
         }
     }
 
-    /// Gives the client its ticket to the next zone.
-    pub(crate) fn depart(&mut self, character: CharacterId, passage: Passage, cx: &mut Context) {
+    /// The client is no longer in play, and is about to be sent off.
+    pub(crate) fn part(&mut self, character: CharacterId, cx: &mut Context) {
         if let Some(client) = self.players.get_mut(&character).and_then(|it| it.client.take()) {
-            cx.act(Action::Send(client.connection, to_client::Message::Depart(passage)));
-            let deadline = cx.now + HANG_UP_DEADLINE;
-            self.links.insert(client.connection, Link::Departed { deadline });
+            self.links
+                .insert(client.connection, Link::Departed { deadline: cx.now + HANG_UP_DEADLINE });
+            self.parted.insert(character, client.connection);
+        }
+    }
+
+    /// Gives the client its ticket to the next zone.
+    pub(crate) fn send_off(&mut self, character: CharacterId, passage: Passage, cx: &mut Context) {
+        if let Some(id) = self.parted.remove(&character).filter(|id| self.links.contains_key(id)) {
+            cx.act(Action::Send(id, to_client::Message::Depart(passage)));
         }
     }
 

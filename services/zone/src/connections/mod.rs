@@ -18,7 +18,7 @@ use waystone_game::Unit;
 use waystone_proto::{
     CharacterId, CloseReason,
     v1::{
-        Answer, Bag, Bar, Denial, Inputs, OwnSheet, Roster, Sheet, Welcome, request::Kind,
+        Answer, Bag, Bar, Denial, Inputs, OwnSheet, Resumed, Roster, Sheet, Welcome, request::Kind,
         to_client::Message,
     },
 };
@@ -52,6 +52,8 @@ pub(crate) struct Connections {
     visitors: VecDeque<ConnectionId>,
     /// In the same order as their units, so that a tick goes straight through both.
     players: IndexMap<CharacterId, Player, FxBuildHasher>,
+    /// The links of those whose group has been released, until they get their tickets.
+    parted: FxHashMap<CharacterId, ConnectionId>,
     snapshots: Snapshots,
     is_stopping: bool,
 }
@@ -94,7 +96,7 @@ impl Connections {
         &mut self,
         character: CharacterId,
         id: ConnectionId,
-        (bag, sheet): (Bag, OwnSheet),
+        (bag, sheet, resumed): (Bag, OwnSheet, Option<Resumed>),
         newest_line: u64,
         realms: &Realms,
         cx: &mut Context,
@@ -107,6 +109,9 @@ impl Connections {
         let Link::Claiming { held, heard, heard_inbox, .. } = link else { return };
         let heard = Heard { world: heard.unwrap_or(newest_line), inbox: *heard_inbox };
         player.inputs.restart(held);
+        if resumed.is_some() {
+            player.inputs.catch_up();
+        }
         *link = Link::Playing(character);
         if let Some(replaced) = player.client.replace(Client::new(id, &realms[character])) {
             self.close(replaced.connection, CloseReason::Replaced, cx);
@@ -126,6 +131,7 @@ impl Connections {
                 .milestones()
                 .map(|milestone| milestone.0)
                 .collect(),
+            resumed,
         };
         cx.act(Action::Send(id, Message::Welcome(welcome.into())));
         self.catch_up(character, realms, cx);

@@ -65,7 +65,8 @@ fn a_link_that_is_replaced_is_closed_without_detaching_the_player_and_gets_no_la
 #[test]
 fn a_client_that_has_its_ticket_is_left_five_seconds_to_hang_up() {
     let (mut connections, realms, mut cx) = attached();
-    connections.depart(ALICE, Passage::default(), &mut cx);
+    connections.part(ALICE, &mut cx);
+    connections.send_off(ALICE, Passage::default(), &mut cx);
     connections.remove(ALICE, CloseReason::Done, &mut cx);
     let open_ticks = (0..200).take_while(|_| {
         cx.advance();

@@ -3,6 +3,7 @@
 
 use std::time::Duration;
 
+use rand::RngExt;
 use waystone_game::Body;
 use waystone_proto::{CopyId, v1::CharacterState};
 use waystone_records::{COPY_GRACE, CopyRecord};
@@ -48,6 +49,19 @@ impl Realms {
             state.place = state.place.map(entrance);
         }
         state
+    }
+
+    /// The copy has gone to another zone with its monsters. What is left here is not that run.
+    pub(crate) fn give_up_run(&mut self, id: CopyId, cx: &mut Context) -> i64 {
+        std::mem::replace(&mut self.busy[&id].run, cx.rng.random_range(1..=i64::MAX))
+    }
+
+    pub(crate) fn take_up_run(&mut self, id: CopyId, run: i64) {
+        if id != CopyId::OPEN {
+            let LandCopy { realm, characters, run: own, .. } = &mut *self.busy[&id];
+            characters.keys().for_each(|unit| realm.note_progress(*unit, RUN, run));
+            *own = run;
+        }
     }
 
     /// If its last player has left, it stops.

@@ -5,6 +5,7 @@ mod dungeons;
 mod ground;
 mod land_copy;
 mod map_sync;
+mod moves;
 #[cfg(test)]
 mod tests;
 
@@ -19,6 +20,7 @@ use waystone_records::{Claimed, MapKeys, MapPart};
 use crate::{Unknown, context::Context};
 pub(crate) use ground::{Ground, Lying};
 use land_copy::LandCopy;
+pub(crate) use moves::{Group, HaltedMonsters};
 
 pub(crate) struct Realms {
     land: Arc<Land>,
@@ -32,7 +34,7 @@ pub(crate) struct Realms {
 struct Avatar {
     copy: CopyId,
     unit: UnitId,
-    is_frozen: bool,
+    activity: Activity,
 }
 
 /// How far a body has got with leaving.
@@ -43,6 +45,14 @@ pub(crate) enum Activity {
     Leaving,
     /// It does not move either.
     Frozen,
+    /// Frozen with its group, so that no time passes for it and its duel goes on.
+    Halted,
+}
+
+impl Activity {
+    pub(crate) fn is_frozen(self) -> bool {
+        matches!(self, Self::Frozen | Self::Halted)
+    }
 }
 
 impl Realms {
@@ -62,10 +72,15 @@ impl Realms {
         let Claimed { name, state, belongings, copy: record, .. } = claimed;
         let entered = self.copy_life().map(|_| self.enter_copy(record, state, cx));
         let copy = &mut self.busy[&record.id];
-        let unit =
-            copy.realm.add_player(name.clone(), entered.as_ref().unwrap_or(state), belongings);
+        let unit = copy.realm.add_player(
+            character,
+            name.clone(),
+            entered.as_ref().unwrap_or(state),
+            belongings,
+        );
         copy.characters.insert(unit, character);
-        self.avatars.insert(character, Avatar { copy: record.id, unit, is_frozen: false });
+        self.avatars
+            .insert(character, Avatar { copy: record.id, unit, activity: Activity::Playing });
     }
 
     pub(crate) fn remove(&mut self, character: CharacterId, cx: &Context) {
@@ -78,13 +93,22 @@ impl Realms {
 
     pub(crate) fn set_activity(&mut self, character: CharacterId, activity: Activity) {
         if let Some(avatar) = self.avatars.get_mut(&character) {
-            avatar.is_frozen = activity == Activity::Frozen;
-            self.busy[&avatar.copy].realm.set_leaving(avatar.unit, activity != Activity::Playing);
+            let realm = &mut self.busy[&avatar.copy].realm;
+            avatar.activity = activity;
+            if activity == Activity::Halted {
+                return realm.halt(avatar.unit);
+            }
+            realm.resume(avatar.unit);
+            realm.set_leaving(avatar.unit, activity != Activity::Playing);
         }
     }
 
+    pub(crate) fn is_halted(&self, character: CharacterId) -> bool {
+        self.avatars.get(&character).is_some_and(|avatar| avatar.activity == Activity::Halted)
+    }
+
     pub(crate) fn is_frozen(&self, character: CharacterId) -> bool {
-        self.avatars.get(&character).is_some_and(|avatar| avatar.is_frozen)
+        self.avatars.get(&character).is_some_and(|avatar| avatar.activity.is_frozen())
     }
 
     /// The realm that a held character is in, and its unit there.

@@ -1,6 +1,7 @@
 //! The router: it gives each event to the owner that it concerns. It knows the order in which
 //! owners act, and has no state of its own about any player.
 
+mod moves;
 mod requests;
 mod signals;
 #[cfg(test)]
@@ -68,12 +69,17 @@ impl Zone {
             Event::Inputs(id, inputs) => return connections.on_inputs(id, &inputs),
             Event::Disconnected(id) => connections.on_disconnected(id, cx),
 
-            Event::Scouted(character, zone) => travel.on_scouted(character, zone, realms, cx),
+            Event::Scouted(character, zone) => travel.on_scouted(character, zone, cx),
             Event::Seated(ticket, seat) => travel.on_seated(ticket, seat, realms, cx),
             Event::LayerFound(_, None) => {}
             Event::LayerFound(character, Some(to)) => {
-                travel.change_layer(character, to, Requester::Nobody, realms, cx);
+                self.change_layer(character, to, Requester::Nobody)
             }
+            Event::LayersFound(layers) => {
+                travel.on_layers_found(layers, &self.trades.pairs(), realms, cx)
+            }
+            Event::GroupSeated(id, seats) => travel.on_group_seated(id, seats, realms, cx),
+            Event::HandedOver(id, is_taken) => travel.on_handed_over(id, is_taken, cx),
             Event::SessionsChecked(ended) => {
                 // A newer login may have claimed the character since SQL was asked.
                 let ended =
@@ -88,6 +94,7 @@ impl Zone {
             Event::Saved(batch, result) => characters.on_saved(&batch, result, cx),
             Event::Transacted(lead, result) => characters.on_transacted(lead, result, realms, cx),
             Event::Released(character, result) => characters.on_released(character, result, cx),
+            Event::GroupReleased(lead, result) => characters.on_group_released(lead, result, cx),
             Event::Checkpointed(result) => characters.on_checkpointed(result),
 
             Event::MapRead(copy, result) => realms.on_map_read(copy, result, cx),
@@ -138,13 +145,18 @@ impl Zone {
         travel.tick(realms, cx);
         trades.tick(realms, cx);
         self.duels.tick(realms, cx);
-        travel.wind_down(travel.players() == 0 && !connections.has_handoffs(), realms, cx);
+        let has_handoffs = connections.has_handoffs() || travel.is_handing_over();
+        travel.wind_down(travel.players() == 0 && !has_handoffs, realms, cx);
         connections.tick(realms, cx);
         // Those writes and requests start first, so that none has to wait behind a routine save.
         self.settle();
 
-        let Self { connections, characters, realms, social, strain, cx, .. } = self;
+        let Self { connections, realms, strain, cx, .. } = self;
         connections.send_snapshots(realms, strain.is_strained(), last_cost, cx);
+        self.advance_moves();
+        self.settle();
+
+        let Self { characters, realms, social, cx, .. } = self;
         characters.tick(realms, cx);
         realms.tick(cx);
         social.tick(realms, cx);
@@ -194,6 +206,7 @@ impl Zone {
     }
 
     pub fn players(&self) -> Vec<PlayerSummary> {
+        let groups = self.groups();
         let summary = |(character, state): (CharacterId, &str)| {
             let unit = &self.realms[character];
             PlayerSummary {
@@ -205,6 +218,7 @@ impl Zone {
                 level: unit.level,
                 health: unit.health,
                 party: unit.party.map_or(0, |party| party.0),
+                group: groups[&character].0,
             }
         };
         self.travel.states().map(summary).collect()
@@ -225,7 +239,7 @@ impl Zone {
 
     /// Told to stop, and holding nobody.
     pub fn is_finished(&self) -> bool {
-        self.is_stopping() && self.characters.is_empty()
+        self.is_stopping() && self.characters.is_empty() && !self.travel.is_handing_over()
     }
 
     pub fn id(&self) -> &ZoneId {

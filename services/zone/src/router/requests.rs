@@ -5,7 +5,7 @@ use std::time::Duration;
 use waystone_game::{Body, Vec2, transaction::Transaction};
 use waystone_proto::{
     CharacterId, CloseReason, SkillId, UnitId,
-    v1::{Denial, ZoneAddress, order_request::Order, request::Kind},
+    v1::{Denial, order_request::Order, request::Kind},
 };
 use waystone_records::ContactChange;
 
@@ -134,25 +134,6 @@ impl Zone {
         Ok(())
     }
 
-    /// A party goes together or not at all.
-    pub(super) fn change_layer_with_party(
-        &mut self,
-        character: CharacterId,
-        to: ZoneAddress,
-        requester: Requester,
-    ) {
-        let Self { realms, travel, social, cx, .. } = self;
-        let companions = social.companions(character);
-        if companions.iter().any(|companion| realms[*companion].is_in_a_fight()) {
-            return cx.answer(requester, Err(Denial::InAFight));
-        }
-        if travel.change_layer(character, to.clone(), requester, realms, cx) {
-            for companion in companions {
-                travel.change_layer(companion, to.clone(), Requester::Nobody, realms, cx);
-            }
-        }
-    }
-
     pub(super) fn obey(&mut self, id: OrderId, character: CharacterId, order: Order) {
         let Self { characters, realms, travel, social, cx, .. } = self;
         let requester = Requester::Operator(id);
@@ -168,7 +149,7 @@ impl Zone {
                 let to = Teleport { land: to.land, arrival: body.place(), fare: None };
                 travel.teleport(character, to, requester, realms, cx);
             }
-            Order::ChangeLayer(to) => self.change_layer_with_party(character, to, requester),
+            Order::ChangeLayer(to) => self.change_layer(character, to, requester),
             Order::Mute(mute) => {
                 social.mute(character, Duration::from_millis(mute.for_ms), cx);
                 cx.answer(requester, Ok(()));

@@ -1,10 +1,13 @@
 //! Who hears each signal.
 
-use waystone_proto::{CharacterId, CloseReason, Digest, v1::ShutReason};
-use waystone_records::Claimed;
+use waystone_proto::{
+    CharacterId, CloseReason, Digest,
+    v1::{Denial, Resumed, ShutReason},
+};
+use waystone_records::{Claimed, Released};
 
 use super::Zone;
-use crate::{Requester, characters::own_sheet, signal::Signal};
+use crate::{ConnectionId, Requester, characters::own_sheet, signal::Signal};
 
 impl Zone {
     /// Runs until there is nothing more to do. A write or a request starts only when every signal
@@ -39,13 +42,13 @@ impl Zone {
             Signal::Close(id, reason) => connections.close(id, reason, cx),
             Signal::Remove(character, reason) => self.remove(character, reason),
 
-            Signal::TicketShown(id, ticket) => travel.on_ticket_shown(id, ticket, cx),
+            Signal::TicketShown(id, ticket) => travel.on_ticket_shown(id, ticket, realms, cx),
             Signal::TicketWithdrawn(id, character) => travel.on_ticket_withdrawn(id, character),
             Signal::Attached(character, heard) => {
                 travel.on_attached(character, realms, cx);
                 social.on_attached(character, heard, realms, cx);
                 self.duels.on_attached(character, realms, cx);
-                trades.leave(character, realms, cx);
+                trades.on_attached(character, realms, cx);
             }
             Signal::Detached(character) => {
                 travel.on_detached(character, realms, cx);
@@ -77,12 +80,31 @@ impl Zone {
                     travel.call_off_trip(character, ShutReason::CannotSave.into(), realms, cx);
                 }
             }
-            Signal::Departed(character, passage) => connections.depart(character, passage, cx),
+            Signal::Departed(character, passage) => {
+                connections.part(character, cx);
+                connections.send_off(character, passage, cx);
+            }
+            Signal::GroupReleased(released) => {
+                let open = trades.pack(|character| released.contains(&(character, Released::Done)));
+                travel.on_group_released(&released, open, realms, cx)
+            }
+            Signal::MoveOverdue(id, member) => {
+                if characters.cancel_release(member, realms, cx) {
+                    travel.call_off_move(id, Denial::CannotSave, realms, cx);
+                }
+            }
+            Signal::Parted(character) => connections.part(character, cx),
+            Signal::SentOff(character, passage) => connections.send_off(character, passage, cx),
+            Signal::GroupResumed(members, open) => {
+                let owned_by = |it| characters.belongings(it).filter(|_| members.contains(&it));
+                open.iter().for_each(|trade| trades.unpack(trade, owned_by, realms, cx));
+            }
+            Signal::Awaited(character, id, resumed) => self.welcome(character, id, resumed),
             Signal::LoggedOut(character) => social.mark_offline(character, realms, cx),
             Signal::Stopping => connections.stop(cx),
 
             Signal::FriendFound(character, requester, layer) => {
-                self.change_layer_with_party(character, layer, requester)
+                self.change_layer(character, layer, requester)
             }
             Signal::Expelled(character) => travel.expel(character, realms, cx),
         }
@@ -101,14 +123,19 @@ impl Zone {
         {
             characters.release(character, departure.place, departure.trip, realms, cx);
         }
+        self.release_group_of(character);
     }
 
     fn admit(&mut self, character: CharacterId, ticket: Digest, claimed: Option<Box<Claimed>>) {
-        let connection = self.travel.use_seat(character, ticket);
-        let Some(mut claimed) = claimed else {
-            let refusal = connection.map(|id| Signal::Close(id, CloseReason::BadTicket));
-            return self.cx.signals.extend(refusal);
-        };
+        let is_good = claimed.map(|claimed| self.hold(character, *claimed)).is_some();
+        match self.travel.use_seat(character, ticket, is_good, &mut self.realms, &mut self.cx) {
+            Some(id) if is_good => self.welcome(character, id, None),
+            Some(id) => self.cx.signal(Signal::Close(id, CloseReason::BadTicket)),
+            None => {}
+        }
+    }
+
+    fn hold(&mut self, character: CharacterId, mut claimed: Claimed) {
         // A live body is kept if nobody else has held the character in between.
         if self.characters.epoch(character) != Some(claimed.epoch - 1) {
             self.remove(character, CloseReason::Replaced);
@@ -117,14 +144,21 @@ impl Zone {
             self.travel.add(character, &mut self.realms, &mut self.cx);
             self.social.add(character, &self.realms, self.cx.now);
         }
-        let Self { connections, characters, realms, social, cx, .. } = self;
+        let Self { characters, realms, social, cx, .. } = self;
         social.mute(character, claimed.muted_for, cx);
         social.on_claimed(character, std::mem::take(&mut *claimed.contacts), realms, cx);
-        let owned = (claimed.belongings.bag.bag(), own_sheet(&claimed.belongings, cx));
-        characters.hold(character, *claimed, realms, cx);
-        if let Some(id) = connection {
-            connections.attach(character, id, owned, social.newest_line(), realms, cx);
-        }
+        characters.hold(character, claimed, realms, cx);
+    }
+
+    fn welcome(&mut self, character: CharacterId, id: ConnectionId, resumed: Option<Resumed>) {
+        let Self { connections, characters, realms, social, trades, cx, .. } = self;
+        let Some(owned) = characters.belongings(character) else { return };
+        let (is_trading, is_duelling) =
+            (trades.is_trading(character), realms[character].opponent().is_some());
+        let resumed =
+            resumed.map(|resumed| Resumed { tick: cx.tick, is_trading, is_duelling, ..resumed });
+        let told = (owned.bag.bag(), own_sheet(owned, cx), resumed);
+        connections.attach(character, id, told, social.newest_line(), realms, cx);
     }
 
     fn remove(&mut self, character: CharacterId, reason: CloseReason) {

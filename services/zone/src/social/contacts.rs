@@ -39,14 +39,6 @@ impl Social {
         self.members.get(&character).is_some_and(|member| member.ignores(name))
     }
 
-    /// Those of the character's party who are here, besides the character.
-    pub(crate) fn companions(&self, character: CharacterId) -> Vec<CharacterId> {
-        let party =
-            self.group(character, |ties| ties.party).into_iter().flat_map(GroupRecord::people);
-        let here = party.map(|it| it.character).filter(|it| self.members.contains_key(it));
-        here.filter(|it| *it != character).collect()
-    }
-
     pub(crate) fn change_contacts(
         &mut self,
         character: CharacterId,

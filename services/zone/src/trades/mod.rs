@@ -1,6 +1,7 @@
 //! Trade between two players. Nothing leaves a bag until both have agreed, and then all of it moves
 //! in one transaction, so there is nothing to give back when a trade is broken off or a zone dies.
 
+mod moves;
 mod table;
 
 use std::{
@@ -257,7 +258,9 @@ impl Trades {
 fn can_trade(pair: [CharacterId; 2], realms: &Realms) -> bool {
     let [first, second] = pair.map(|character| realms[character].body.position);
     first.distance(second) <= TRADE_REACH_M
-        && pair.iter().all(|it| !realms[*it].body.is_dead() && !realms.is_frozen(*it))
+        && pair.iter().all(|it| {
+            !realms[*it].body.is_dead() && (!realms.is_frozen(*it) || realms.is_halted(*it))
+        })
 }
 
 fn show_invitation(

@@ -25,6 +25,8 @@ pub(super) struct Side {
     name: String,
     pub(super) offer: Offer,
     pub(super) has_agreed: bool,
+    /// The trade has come from another layer, and this client has yet to.
+    pub(super) is_awaited: bool,
 }
 
 impl Table {
@@ -34,6 +36,7 @@ impl Table {
             name,
             offer: Offer::default(),
             has_agreed: false,
+            is_awaited: false,
         };
         Self { sides: sides.map(side), revision, closer: Requester::Nobody }
     }
@@ -115,7 +118,7 @@ impl Side {
         std::mem::replace(&mut self.offer, offer) != self.offer
     }
 
-    fn shown(&self) -> v1::Offer {
+    pub(super) fn shown(&self) -> v1::Offer {
         let objects =
             self.offer.parcels.iter().zip(0..).flat_map(|(parcel, slot)| parcel.show(slot));
         v1::Offer {

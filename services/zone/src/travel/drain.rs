@@ -1,28 +1,35 @@
-//! Ending a zone. In a drain, each player takes a trip to the same spot in another layer.
+//! Ending a zone. In a drain every group moves to the same spot in another layer, whatever it is doing.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use waystone_proto::{
-    CloseReason,
-    limits::{BETWEEN_MOVES, TICK},
+use waystone_proto::{CharacterId, CloseReason};
+
+use super::{Mode, Travel, itinerary::Itinerary, moves::Cause};
+use crate::{
+    Action, Layer, Note, Requester,
+    context::Context,
+    realms::{Group, Realms},
+    signal::Signal,
 };
 
-use super::{
-    Mode, Presence, Travel, Traveller,
-    layers::{LayerChange, Urgency},
-};
-use crate::{Action, Note, context::Context, realms::Realms, signal::Signal};
-
-const MOVES_PER_TICK: usize = (TICK.as_millis() / BETWEEN_MOVES.as_millis()) as usize;
-/// With this little time left, even the dead are moved.
-const LAST_CALL: Duration = Duration::from_secs(3);
+/// Those whose move came to nothing, or who have come since, are planned for this often.
+const PLAN_EVERY: Duration = Duration::from_secs(1);
 /// Someone who was given a seat just before the drain began is let in, and then moved on.
 const WAIT_FOR_SEATED: Duration = Duration::from_secs(3);
+
+pub(super) struct Drain {
+    began: Instant,
+    /// `None` while the other layers are being asked.
+    next_plan: Option<Instant>,
+    /// The one layer that takes everyone, if there is one.
+    successor: Option<String>,
+}
 
 impl Travel {
     pub(crate) fn drain(&mut self, cx: &mut Context) {
         if self.is_serving() {
-            self.mode = Mode::Draining { began: cx.now };
+            self.mode =
+                Mode::Draining(Drain { began: cx.now, next_plan: Some(cx.now), successor: None });
             cx.act(Action::Heartbeat);
             cx.note(Note::Draining { players: self.players() });
         }
@@ -37,10 +44,10 @@ impl Travel {
         }
     }
 
-    /// Each tick: goes on with a drain, or gives up a land that has stood empty. A zone `is_vacant`
-    /// if nobody is in it, coming in, or still connected after departing.
+    /// Each tick: goes on with a drain, or gives up a land that has stood empty.
+    /// A zone `is_vacant` if nobody is in it, coming in, or still connected after departing.
     pub(crate) fn wind_down(&mut self, is_vacant: bool, realms: &mut Realms, cx: &mut Context) {
-        match self.mode {
+        match &mut self.mode {
             Mode::Serving if !is_vacant || !self.seats.is_empty() => self.last_occupied = cx.now,
             Mode::Serving => {
                 if cx.config.idle_limit.is_some_and(|limit| cx.now - self.last_occupied >= limit) {
@@ -48,38 +55,43 @@ impl Travel {
                     self.stop(realms, cx);
                 }
             }
-            Mode::Draining { began } => {
-                let elapsed = cx.now - began;
+            Mode::Draining(drain) => {
+                let elapsed = cx.now - drain.began;
                 let nobody_is_coming = self.seats.is_empty() || elapsed > WAIT_FOR_SEATED;
                 if elapsed >= cx.config.drain_deadline || is_vacant && nobody_is_coming {
                     self.stop(realms, cx);
-                } else {
-                    self.move_players_on(elapsed, realms, cx);
+                } else if self.travellers.values().any(|it| it.is_free_to_move())
+                    && drain.next_plan.take_if(|at| *at <= cx.now).is_some()
+                {
+                    cx.act(Action::FindLayers);
                 }
             }
             Mode::Stopping => {}
         }
     }
 
-    pub(super) fn urgency(&self, cx: &Context) -> Urgency {
-        let Mode::Draining { began } = self.mode else { return Urgency::default() };
-        let elapsed = cx.now - began;
-        let time_left = cx.config.drain_deadline.saturating_sub(elapsed);
-        Urgency { moves_fighters: elapsed >= time_left, moves_the_dead: time_left <= LAST_CALL }
-    }
-
-    fn move_players_on(&mut self, elapsed: Duration, realms: &Realms, cx: &mut Context) {
-        let (time_left, urgency) = (cx.config.drain_deadline - elapsed, self.urgency(cx));
-        let is_due = |traveller: &&mut Traveller| {
-            let state = (traveller.presence(), &traveller.layer_change);
-            matches!(state, (Presence::Playing, LayerChange::None))
-                && urgency.allows(&realms[traveller.character]).is_ok()
-        };
-        let due: Vec<_> = self.travellers.values_mut().filter(is_due).collect();
-        // A crowd too great for the usual pace goes faster, to be gone in half of the time left.
-        let hurried = 2.0 * due.len() as f32 / time_left.div_duration_f32(TICK);
-        for traveller in due.into_iter().take(MOVES_PER_TICK.max(hurried as usize)) {
-            traveller.scout_layer(realms.land(), cx);
+    pub(crate) fn on_layers_found(
+        &mut self,
+        layers: Vec<Layer>,
+        bonds: &[[CharacterId; 2]],
+        realms: &Realms,
+        cx: &mut Context,
+    ) {
+        let Mode::Draining(drain) = &mut self.mode else { return };
+        let mut crowds: Vec<Vec<Group>> = realms.crowds(bonds).collect();
+        for group in crowds.iter_mut().flatten() {
+            group.members.retain(|member| self.travellers[member].is_free_to_move());
         }
+        let (elapsed, has_party) = (cx.now - drain.began, |member| realms[member].party.is_some());
+        let time_left = cx.config.drain_deadline.saturating_sub(elapsed);
+        let itinerary = Itinerary::new(
+            crowds,
+            layers,
+            drain.successor.as_deref(),
+            elapsed >= time_left,
+            has_party,
+        );
+        (drain.successor, drain.next_plan) = (itinerary.successor, Some(cx.now + PLAN_EVERY));
+        self.begin_moves(itinerary.moves, Cause::Drain, Requester::Nobody, time_left / 2, cx);
     }
 }

@@ -8,7 +8,7 @@ use waystone_proto::{
     v1::{GateAhead, ZoneAddress, to_client::Message},
 };
 
-use super::{Presence, Traveller, layers::LayerChange, trips::Route};
+use super::{Presence, Traveller, trips::Route};
 use crate::{Action, Requester, context::Context, realms::Realms};
 
 /// Over two seconds at a run, and short of the middle, where idlers stand.
@@ -30,7 +30,7 @@ impl Traveller {
         let Some(gate) = land.gate_at(body.position).filter(|_| !body.is_dead()) else {
             self.gate_rests_until = None;
             // A client dials ahead to one zone at a time, and a change of layer needs that.
-            if is_serving && !matches!(self.layer_change, LayerChange::Dialling { .. }) {
+            if is_serving && self.moving.is_none() {
                 self.scout(body.position, land, cx);
             }
             return;
@@ -65,11 +65,7 @@ impl Traveller {
             (Some(gate), _) => {
                 let again = cx.now + SCOUT_AGAIN;
                 self.scouting = Some(Scouting { land: gate.to.clone(), zone: None, again });
-                cx.act(Action::Scout {
-                    character: self.character,
-                    land: gate.to.clone(),
-                    wake: false,
-                });
+                cx.act(Action::Scout { character: self.character, land: gate.to.clone() });
             }
         }
     }

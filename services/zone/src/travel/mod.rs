@@ -2,10 +2,12 @@
 //!
 //! This decides when a character is to be claimed or released, and never how that is written.
 
+mod arrivals;
 mod drain;
 mod gates;
-mod layers;
+mod itinerary;
 mod logouts;
+mod moves;
 mod seats;
 #[cfg(test)]
 mod tests;
@@ -19,6 +21,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use waystone_proto::{CharacterId, CloseReason, v1::ZoneAddress};
 
 use crate::{context::Context, realms::Realms};
+use arrivals::Arrivals;
+use drain::Drain;
+use moves::Moves;
 use seats::Seat;
 use traveller::{Presence, Traveller};
 pub(crate) use trips::Teleport;
@@ -29,28 +34,29 @@ pub(crate) struct Travel {
     seats: FxHashMap<CharacterId, Seat>,
     /// Everyone who has a body here.
     travellers: IndexMap<CharacterId, Traveller, FxBuildHasher>,
+    moves: Moves,
+    arrivals: Arrivals,
     mode: Mode,
     last_occupied: Instant,
     is_checking_sessions: bool,
 }
 
-#[derive(Clone, Copy, PartialEq)]
 enum Mode {
     Serving,
     /// Moving everyone to other layers.
-    Draining {
-        began: Instant,
-    },
+    Draining(Drain),
     /// Releasing everyone.
     Stopping,
 }
 
 impl Travel {
     pub(crate) fn new(now: Instant) -> Self {
-        let (seats, travellers) = Default::default();
+        let (seats, travellers, moves, arrivals) = Default::default();
         Self {
             seats,
             travellers,
+            moves,
+            arrivals,
             mode: Mode::Serving,
             last_occupied: now,
             is_checking_sessions: false,
@@ -68,13 +74,14 @@ impl Travel {
         if let Some(traveller) = self.travellers.swap_remove(&character) {
             traveller.abandon(cx);
         }
+        self.forget_claimed_seat(character, cx);
     }
 
     pub(crate) fn tick(&mut self, realms: &mut Realms, cx: &mut Context) {
-        let (is_serving, urgency) = (self.is_serving(), self.urgency(cx));
+        let is_serving = self.is_serving();
         for traveller in self.travellers.values_mut() {
             traveller.watch_gates(is_serving, realms, cx);
-            traveller.change_layer_if_dialled(urgency, realms, cx);
+
             traveller.keep_deadlines(realms, cx);
         }
         self.seats.retain(|_, seat| !seat.has_expired(cx.now));
@@ -89,7 +96,9 @@ impl Travel {
     ) {
         let Some(traveller) = self.travellers.get_mut(&character) else { return };
         (traveller.is_connected, traveller.scouting) = (true, None);
-        traveller.set(Presence::Arriving { deadline: cx.now + READY_DEADLINE }, realms, cx);
+        if !matches!(traveller.presence(), Presence::Halted) {
+            traveller.set(Presence::Arriving { deadline: cx.now + READY_DEADLINE }, realms, cx);
+        }
     }
 
     pub(crate) fn on_detached(
@@ -124,13 +133,10 @@ impl Travel {
         &mut self,
         character: CharacterId,
         to: Option<ZoneAddress>,
-        realms: &Realms,
         cx: &mut Context,
     ) {
-        match (self.mode, self.travellers.get_mut(&character)) {
-            (_, None) => {}
-            (Mode::Serving, Some(traveller)) => traveller.on_gate_scouted(to, cx),
-            (_, Some(traveller)) => traveller.on_layer_scouted(to, realms.land(), cx),
+        if let Some(traveller) = self.travellers.get_mut(&character) {
+            traveller.on_gate_scouted(to, cx);
         }
     }
 
@@ -164,10 +170,10 @@ impl Travel {
     }
 
     pub(crate) fn is_serving(&self) -> bool {
-        self.mode == Mode::Serving
+        matches!(self.mode, Mode::Serving)
     }
 
     pub(crate) fn is_stopping(&self) -> bool {
-        self.mode == Mode::Stopping
+        matches!(self.mode, Mode::Stopping)
     }
 }

@@ -72,15 +72,18 @@ fn however_a_trip_ends_its_requester_is_answered_once() {
 
 #[test]
 fn a_newer_ticket_takes_the_seat_from_an_older_one_that_is_being_claimed() {
-    let (mut travel, _, mut cx) = playing();
+    let (mut travel, mut realms, mut cx) = playing();
     let [old, new] = [1, 2].map(|secret| Ticket::new(BOB, [secret; 24]));
     assert_eq!(travel.reserve(BOB, old.hash(), &[], None, false, &mut cx), Seating::Reserved);
-    travel.on_ticket_shown(FIRST, old, &mut cx);
+    travel.on_ticket_shown(FIRST, old, &mut realms, &mut cx);
     assert_eq!(travel.reserve(BOB, new.hash(), &[], None, false, &mut cx), Seating::Reserved);
     assert_eq!(cx.signals, [Signal::Close(FIRST, CloseReason::BadTicket)]);
 
-    travel.on_ticket_shown(SECOND, new, &mut cx);
-    assert_eq!([old, new].map(|ticket| travel.use_seat(BOB, ticket.hash())), [None, Some(SECOND)]);
+    travel.on_ticket_shown(SECOND, new, &mut realms, &mut cx);
+    assert_eq!(
+        [old, new].map(|ticket| travel.use_seat(BOB, ticket.hash(), true, &mut realms, &mut cx)),
+        [None, Some(SECOND)]
+    );
 }
 
 #[test]

@@ -2,14 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-use waystone_proto::{
-    CharacterId, CloseReason,
-    v1::{Denial, ZoneAddress},
-};
+use waystone_proto::{CharacterId, CloseReason, v1::ZoneAddress};
 
-use super::{gates::Scouting, layers::LayerChange, trips::Trip};
+use super::{gates::Scouting, trips::Trip};
 use crate::{
-    TripOutcome,
+    MoveId, TripOutcome,
     context::Context,
     realms::{Activity, Realms},
     signal::Signal,
@@ -18,7 +15,7 @@ use crate::{
 /// How long a body outlives its connection, so that pulling the plug is no escape.
 const LINGER: Duration = Duration::from_secs(5);
 /// No try at a trip's release starts later than this after the freeze.
-const DEPARTURE_DEADLINE: Duration = Duration::from_secs(2);
+pub(super) const DEPARTURE_DEADLINE: Duration = Duration::from_secs(2);
 
 pub(super) struct Traveller {
     pub(super) character: CharacterId,
@@ -26,7 +23,8 @@ pub(super) struct Traveller {
     presence: Presence,
     pub(super) is_connected: bool,
     pub(super) scouting: Option<Scouting>,
-    pub(super) layer_change: LayerChange,
+    /// The move that it is in, out of this zone or into it.
+    pub(super) moving: Option<MoveId>,
     /// A gate that proved shut is left alone until then, or until they step out of it.
     pub(super) gate_rests_until: Option<Instant>,
 }
@@ -45,6 +43,8 @@ pub(super) enum Presence {
         to: Box<ZoneAddress>,
         deadline: Instant,
     },
+    /// Frozen with its group: until that has been released, or until the rest of it has arrived.
+    Halted,
     /// Without a connection.
     Lingering {
         until: Instant,
@@ -60,7 +60,7 @@ impl Traveller {
             presence: Presence::Lingering { until: now + LINGER },
             is_connected: false,
             scouting: None,
-            layer_change: LayerChange::None,
+            moving: None,
             gate_rests_until: None,
         }
     }
@@ -127,9 +127,6 @@ impl Traveller {
         if let Some(trip) = self.presence.trip() {
             trip.report(TripOutcome::Interrupted, cx);
         }
-        if let LayerChange::Dialling { requester, .. } = self.layer_change {
-            cx.answer(requester, Err(Denial::OnTheMove));
-        }
     }
 
     fn replace(
@@ -150,7 +147,7 @@ impl Traveller {
 
 impl Presence {
     pub(super) fn is_frozen(&self) -> bool {
-        self.activity() == Activity::Frozen
+        self.activity().is_frozen()
     }
 
     pub(super) fn trip(&self) -> Option<&Trip> {
@@ -164,7 +161,7 @@ impl Presence {
         match self {
             Self::Arriving { .. } => "arriving",
             Self::Playing => "playing",
-            Self::Seating(_) | Self::Departing { .. } => "travelling",
+            Self::Seating(_) | Self::Departing { .. } | Self::Halted => "travelling",
             Self::Lingering { .. } => "lingering",
             Self::Leaving(_) => "leaving",
         }
@@ -174,6 +171,7 @@ impl Presence {
         match self {
             Self::Arriving { .. } | Self::Playing | Self::Lingering { .. } => Activity::Playing,
             Self::Seating(_) => Activity::Leaving,
+            Self::Halted => Activity::Halted,
             Self::Departing { .. } | Self::Leaving(_) => Activity::Frozen,
         }
     }

@@ -28,16 +28,8 @@ pub(super) struct Trip {
 }
 
 pub(super) enum Route {
-    Gate {
-        arrival: Place,
-        doorstep: Place,
-    },
-    Teleport {
-        arrival: Place,
-        fare: Option<Transaction>,
-    },
-    /// To the very same spot in another layer.
-    Layer,
+    Gate { arrival: Place, doorstep: Place },
+    Teleport { arrival: Place, fare: Option<Transaction> },
 }
 
 #[derive(Debug, PartialEq)]
@@ -143,7 +135,7 @@ impl Travel {
             Presence::Departing { trip, to, .. } => {
                 let (way, effect) = trip.route.appearance();
                 let (realm, unit) = realms.locate(character);
-                effect.inspect(|effect| realm.play(effect, unit));
+                realm.play(effect, unit);
                 let (to, ticket) = (Some(ZoneAddress::clone(to)), trip.ticket.to_bytes());
                 traveller.end_trip(TripOutcome::Departed, realms, cx);
                 cx.signal(Signal::Departed(character, Passage { to, ticket, way: way.into() }));
@@ -191,8 +183,8 @@ impl Traveller {
         cx: &mut Context,
     ) {
         let ticket = Ticket::new(self.character, cx.rng.random());
-        let insists = matches!(route, Route::Layer) && requester != Requester::Nobody;
-        cx.act(Action::Seat { ticket, land: land.clone(), dialled, insists });
+
+        cx.act(Action::Seat { ticket, land: land.clone(), dialled });
         let trip = Trip { land, route, ticket, requester, began: cx.now };
         self.set(Presence::Seating(Box::new(trip)), realms, cx);
     }
@@ -203,11 +195,10 @@ impl Trip {
     pub(super) fn report(&self, outcome: TripOutcome, cx: &mut Context) {
         let (character, took) = (self.ticket.character(), cx.now - self.began);
         cx.note(Note::TripEnded { character, outcome, took });
-        let result = match (outcome, &self.route) {
-            (TripOutcome::Departed, _) => Ok(()),
-            (TripOutcome::Shut(ShutReason::LandFull), Route::Layer) => Err(Denial::LayerFull),
-            (TripOutcome::Shut(reason), _) => Err(reason.into()),
-            (TripOutcome::Interrupted, _) => Err(Denial::OnTheMove),
+        let result = match outcome {
+            TripOutcome::Departed => Ok(()),
+            TripOutcome::Shut(reason) => Err(reason.into()),
+            TripOutcome::Interrupted => Err(Denial::OnTheMove),
         };
         cx.answer(self.requester, result);
     }
@@ -220,7 +211,6 @@ impl Trip {
             Route::Teleport { arrival, fare } => {
                 (Some(*arrival), fare.is_none().then_some(here), fare.clone().map(Box::new))
             }
-            Route::Layer => (place, Some(here), None),
         };
         let (land, zone, ticket_hash) =
             (self.land.clone(), to.zone.as_str().into(), self.ticket.hash());
@@ -230,11 +220,10 @@ impl Trip {
 
 impl Route {
     /// What the traveller is told, and the effect that bystanders see.
-    fn appearance(&self) -> (Way, Option<&'static str>) {
+    fn appearance(&self) -> (Way, &'static str) {
         match self {
-            Self::Gate { .. } => (Way::Gate, Some("gate")),
-            Self::Teleport { .. } => (Way::Teleport, Some("teleport")),
-            Self::Layer => (Way::Layer, None),
+            Self::Gate { .. } => (Way::Gate, "gate"),
+            Self::Teleport { .. } => (Way::Teleport, "teleport"),
         }
     }
 }

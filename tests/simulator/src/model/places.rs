@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
+use waystone_game::Content;
 use waystone_proto::{CharacterId, CopyId, ZoneId, limits::TICKET_LIFE, same_name};
 use waystone_records::{
-    COPY_GRACE, ChooseZone, Claim, Company, CopyRecord, PartyPlace, PlaceOwner,
+    COPY_GRACE, ChooseZone, Claim, Company, CopyRecord, PartyPlace, PlaceOwner, Release, Released,
 };
 
 use super::Database;
@@ -57,6 +58,30 @@ impl Database {
         self.places
             .insert((*owner, land.to_lowercase()), Place { zone: zone.clone(), copy, lapses });
         true
+    }
+
+    /// A group is released to another layer, and the places that named its zone go with it.
+    pub fn release_group(
+        &mut self,
+        releases: &[Release],
+        from: &ZoneId,
+        content: &Content,
+    ) -> Vec<Released> {
+        let release = |release: &Release| {
+            let was_held = self.row(release.character).stamp.epoch == release.stamp.epoch;
+            let released = self.release(release, from, content);
+            if let Some(trip) =
+                release.trip.as_ref().filter(|_| was_held && released == Released::Done)
+                && let key = (self.owner(release.character), trip.land.to_lowercase())
+                && let Some(place) = self.places.get_mut(&key).filter(|place| place.zone == *from)
+            {
+                place.zone = trip.zone.clone();
+                place.lapses =
+                    (place.lapses + Duration::from_millis(1)).max(self.now + TICKET_LIFE);
+            }
+            released
+        };
+        releases.iter().map(release).collect()
     }
 
     pub fn renew_copies(&mut self, copies: &[CopyId], life: Duration) {

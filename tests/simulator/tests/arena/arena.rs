@@ -1,5 +1,7 @@
 //! A zone for each land, their clients and the network between them. SQL is the model, and answers at once.
 
+mod moves;
+
 use std::{
     collections::BTreeMap,
     env, fs,
@@ -40,6 +42,8 @@ pub(crate) struct Arena {
     /// By when each is due, and then by age.
     agenda: BTreeMap<(Instant, u64), Due>,
     scheduled: u64,
+    /// All that has happened to the zones, for a replay.
+    tape: Vec<moves::Step>,
 }
 
 pub(crate) struct Client {
@@ -68,27 +72,7 @@ enum Due {
 impl Arena {
     pub(crate) fn new(lands: &[Arc<Land>], seed: u64) -> Self {
         let now = Instant::now();
-        let zone = |land: &Arc<Land>| {
-            let config = Config {
-                id: land.name().into(),
-                world: "Ember".into(),
-                world_seed: 0,
-                capacity: 1000,
-                drain_deadline: Duration::ZERO,
-                idle_limit: None,
-                unix_time: Duration::ZERO,
-            };
-            (
-                Zone::new(
-                    config,
-                    land.clone(),
-                    Default::default(),
-                    StdRng::seed_from_u64(seed),
-                    now,
-                ),
-                land.clone(),
-            )
-        };
+        let zone = |land: &Arc<Land>| (new_zone(land.name(), land, seed, now), land.clone());
         let mut database = Database::default();
         lands.iter().filter(|it| it.is_dungeon()).for_each(|it| database.add_dungeon(it.name()));
         Self {
@@ -100,6 +84,7 @@ impl Arena {
             now,
             agenda: [((now, 0), Due::ZoneTick)].into(),
             scheduled: 0,
+            tape: Vec::new(),
         }
     }
 
@@ -128,7 +113,7 @@ impl Arena {
     /// A client's body, as the zone has it.
     pub(crate) fn unit(&self, nth: usize) -> Option<&Unit> {
         let scene = self.clients[nth].session.scene()?;
-        self.zones[self.zone_of(scene.land.name())].0.realm().unit(scene.unit)
+        self.zones[self.zone_of(scene.zone.as_str())].0.realm().unit(scene.unit)
     }
 
     /// Runs up to the next tick of any client, where `play` acts just before the input is made.
@@ -136,9 +121,10 @@ impl Arena {
         loop {
             let ((now, _), due) = self.agenda.pop_first().expect("the zone always ticks again");
             self.now = now;
+            self.record(&due);
             match due {
                 Due::ZoneTick => {
-                    self.zones.iter_mut().for_each(|(zone, _)| zone.tick(now, Duration::ZERO));
+                    self.tick_zones();
                     self.schedule(TICK, Due::ZoneTick);
                 }
                 Due::ToZone(zone, event) => self.zones[zone].0.handle(event, now),
@@ -153,7 +139,7 @@ impl Arena {
                     return self.schedule(TICK, Due::ClientTick(nth));
                 }
             }
-            (0..self.zones.len()).for_each(|zone| self.serve_zone(zone));
+            self.serve_zones();
         }
     }
 
@@ -162,8 +148,19 @@ impl Arena {
         self.agenda.insert((self.now + delay, self.scheduled), due);
     }
 
-    fn zone_of(&self, land: &str) -> usize {
-        self.zones.iter().position(|(_, it)| it.name() == land).unwrap()
+    /// A land's first zone has its name for an id.
+    fn zone_of(&self, id: &str) -> usize {
+        self.zones.iter().position(|(it, _)| it.id().as_str() == id).unwrap()
+    }
+
+    fn tick_zones(&mut self) {
+        let running = self.zones.iter_mut().filter(|(zone, _)| !zone.is_finished());
+        running.for_each(|(zone, _)| zone.tick(self.now, Duration::ZERO));
+    }
+
+    /// A zone calls only those that were started after it.
+    fn serve_zones(&mut self) {
+        (0..self.zones.len()).for_each(|zone| self.serve_zone(zone));
     }
 
     fn serve_client(&mut self, nth: usize) {
@@ -302,6 +299,7 @@ impl Arena {
                     database.renew_copies(&copies, land.plan.dungeon.as_ref().unwrap().lasts);
                     continue;
                 }
+                action if let Some(answer) = self.serve_move(nth, &action) => answer,
                 // There is no live store, which a zone plays on without.
                 _ => continue,
             };
@@ -323,6 +321,19 @@ impl Arena {
         };
         self.schedule(ONE_WAY, Due::ToClient(client, event));
     }
+}
+
+fn new_zone(id: &str, land: &Arc<Land>, seed: u64, now: Instant) -> Zone {
+    let config = Config {
+        id: id.into(),
+        world: "Ember".into(),
+        world_seed: 0,
+        capacity: 1000,
+        drain_deadline: Duration::from_secs(18),
+        idle_limit: None,
+        unix_time: Duration::ZERO,
+    };
+    Zone::new(config, land.clone(), Default::default(), StdRng::seed_from_u64(seed), now)
 }
 
 fn address(land: &str) -> ZoneAddress {

@@ -1,6 +1,8 @@
 //! The Colossus against groups of five. `WAYSTONE_CONTENT` names a folder of files to try in place of
 //! the built-in ones, and `WAYSTONE_SEEDS` asks for more fights in each world.
 
+mod moves;
+
 use std::{
     collections::BTreeMap,
     env,

@@ -6,11 +6,11 @@ use super::*;
 const LASTS: Duration = Duration::from_secs(900);
 
 impl Rig {
-    fn barrow() -> Self {
+    pub(super) fn barrow() -> Self {
         Self::serving(Arc::new(Land::build(Content::built_in(), "Barrow", 0).unwrap()), 10)
     }
 
-    fn enter_copy(&mut self, character: CharacterId, epoch: i64, copy: i64, at: Vec2) {
+    pub(super) fn enter_copy(&mut self, character: CharacterId, epoch: i64, copy: i64, at: Vec2) {
         (self.copy.id, self.contacts) = (CopyId(copy), owning(character, copy));
         self.enter(character, ConnectionId((character.0 + 10 * (epoch - 1)) as u64), epoch, at);
     }

@@ -1,36 +1,28 @@
-use super::*;
-
-fn other_layer() -> ZoneAddress {
-    ZoneAddress { zone: "other".into(), land: "Meadows".into(), ..Default::default() }
-}
-
-fn scouted(rig: &mut Rig) -> Vec<CharacterId> {
-    taken!(rig, Action::Scout { character, .. } => character)
-}
+use super::{moving::other_layer, *};
 
 #[test]
 fn a_player_dials_another_layer_runs_on_and_is_released_to_the_very_same_spot() {
     let mut rig = Rig::with_alice_at(0.0, 7.0);
     rig.handle(Event::Drain);
-    assert_eq!(rig.reserve(CharacterId(2), 1).1, Seating::Closing);
-    assert_eq!(rig.reserve(ALICE, 2).1, Seating::Reserved, "she may rejoin her body");
-    rig.zone.travel.use_seat(ALICE, Ticket::new(ALICE, [2; 24]).hash());
+    assert_eq!(rig.reserve(BOB, 1).1, Seating::Closing);
     rig.run_north(1);
-    assert_eq!(scouted(&mut rig), [ALICE]);
-    rig.handle(Event::Scouted(ALICE, Some(other_layer())));
+    rig.offer_layer(10);
     rig.run_north(10);
-
-    let (ticket, dialled) =
-        only(taken!(rig, Action::Seat { ticket, dialled, .. } => (ticket, dialled)));
-    assert_eq!(dialled, Some("other".into()));
-    rig.handle(Event::Seated(ticket, Ok(other_layer())));
-    let release = only(rig.releases());
+    assert_eq!(
+        only(taken!(rig, Action::Send(_, ToClient::GateAhead(it)) => it.to)),
+        Some(other_layer())
+    );
+    let id = only(taken!(rig, Action::SeatGroup { id, .. } => id));
+    rig.handle(Event::GroupSeated(id, Ok(())));
+    rig.run_north(1);
+    let release = only(only(rig.group_releases()));
     assert_eq!(
         (release.state.place, release.trip.unwrap().land),
         (rig.alice().unwrap().place, "Meadows".into())
     );
 
-    rig.handle(Event::Released(ALICE, Ok(Released::Done)));
+    rig.handle(Event::GroupReleased(ALICE, Ok(vec![Released::Done])));
+    rig.handle(Event::HandedOver(id, true));
     rig.wait(TICK);
     assert!(!rig.zone.is_finished(), "she may not have her ticket yet");
     rig.handle(Event::Disconnected(FIRST));
@@ -39,23 +31,30 @@ fn a_player_dials_another_layer_runs_on_and_is_released_to_the_very_same_spot() 
 }
 
 #[test]
-fn moves_are_paced_and_those_in_a_fight_go_last() {
-    let mut rig =
-        Rig { vitals: Some(Vitals { fight_ticks: 300, ..Vitals::default() }), ..Rig::new(20) };
-    for number in 1..=6 {
-        rig.enter(CharacterId(number), ConnectionId(number as u64), 1, Vec2::ZERO);
-        rig.vitals = None;
+fn a_player_may_rejoin_their_body_in_a_drain() {
+    let mut rig = Rig::with_alice_at(0.0, 7.0);
+    rig.handle(Event::Drain);
+    assert_eq!(rig.reserve(ALICE, 2).1, Seating::Reserved);
+}
+
+#[test]
+fn five_hundred_have_all_dialled_before_the_first_goes_and_then_go_within_a_second_from_west_to_east()
+ {
+    let mut rig = Rig::new(500);
+    for number in 1..=500 {
+        let at = Vec2::new(4.0 - number as f32 / 64.0, 1.0);
+        rig.enter(CharacterId(number), ConnectionId(number as u64), 1, at);
     }
     rig.handle(Event::Drain);
-    let each_tick = [(); 3].map(|()| {
-        rig.wait(TICK);
-        scouted(&mut rig)
-    });
-    assert_eq!(each_tick.each_ref().map(Vec::len), [2, 2, 1]);
-    rig.wait(seconds(9));
-    assert_eq!(scouted(&mut rig), []);
-    rig.wait(seconds(1));
-    assert_eq!(scouted(&mut rig), [ALICE]);
+    rig.wait(TICK);
+    rig.offer_layer(500);
+    rig.wait(TICK * 26);
+    assert_eq!(taken!(rig, Action::Send(_, ToClient::GateAhead(_)) => ()).len(), 500);
+    assert!(taken!(rig, Action::SeatGroup { .. } => ()).is_empty());
+    rig.wait(TICK * 22);
+    let firsts =
+        taken!(rig, Action::SeatGroup { tickets, .. } => (tickets[0].character().0, tickets.len()));
+    assert_eq!(firsts, (0..20).rev().map(|nth| (nth * 25 + 1, 25)).collect::<Vec<_>>());
 }
 
 #[test]
@@ -65,12 +64,12 @@ fn with_nowhere_to_go_a_player_plays_on_unaware_until_the_deadline_and_is_then_r
     let mut tries = 0;
     for _ in 0..399 {
         rig.wait(TICK);
-        for character in scouted(&mut rig) {
+        if rig.zone.cx.actions.contains(&Action::FindLayers) {
             tries += 1;
-            rig.handle(Event::Scouted(character, (tries % 2 == 0).then(other_layer)));
+            rig.offer_layer(tries % 2);
         }
-        for ticket in taken!(rig, Action::Seat { ticket, .. } => ticket) {
-            rig.handle(Event::Seated(ticket, Err(ShutReason::LandFull.into())));
+        for id in taken!(rig, Action::SeatGroup { id, .. } => id) {
+            rig.handle(Event::GroupSeated(id, Err(ShutReason::LandFull)));
         }
         rig.saves()
             .iter()
@@ -90,15 +89,4 @@ fn someone_who_already_has_a_seat_is_still_let_in() {
     rig.present(FIRST, ticket);
     rig.grant(ALICE, 1, Vec2::ZERO);
     assert_eq!(rig.alice().unwrap().state, "arriving");
-}
-
-#[test]
-fn a_replacement_whose_content_spells_the_land_in_another_case_is_still_a_layer() {
-    let mut rig = Rig::with_alice_at(0.0, 7.0);
-    rig.handle(Event::Drain);
-    rig.wait(TICK);
-    let respelt = ZoneAddress { land: "MEADOWS".into(), ..other_layer() };
-    rig.handle(Event::Scouted(ALICE, Some(respelt)));
-    rig.wait(seconds(1));
-    assert_eq!(taken!(rig, Action::Seat { dialled, .. } => dialled), [Some("other".into())]);
 }

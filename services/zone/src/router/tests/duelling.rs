@@ -1,18 +1,18 @@
 use super::*;
 
 impl Rig {
-    fn with_alice_and_bob(apart: f32) -> Self {
+    pub(super) fn with_alice_and_bob(apart: f32) -> Self {
         let mut rig = Self::with_alice_at(0.0, 1.0);
         rig.enter(BOB, SECOND, 1, Vec2::new(apart, 1.0));
         rig
     }
 
-    fn ask_duel(&mut self, id: ConnectionId, name: &str) -> Option<Denial> {
+    pub(super) fn ask_duel(&mut self, id: ConnectionId, name: &str) -> Option<Denial> {
         self.ask(id, request::Kind::AskDuel(AskDuel { name: name.into() }));
         only(self.answers())
     }
 
-    fn duels(&mut self) -> Vec<(ConnectionId, DuelState)> {
+    pub(super) fn duels(&mut self) -> Vec<(ConnectionId, DuelState)> {
         taken!(self, Action::Send(to, ToClient::Duel(duel)) => (to, duel.state()))
     }
 }

@@ -71,6 +71,7 @@ fn an_order_to_change_layer_takes_the_whole_party() {
     rig.enter(BOB, SECOND, 1, Vec2::ZERO);
     let to = ZoneAddress { land: "Meadows".into(), ..ashlands() };
     rig.handle(Event::Order(crate::OrderId(1), ALICE, order_request::Order::ChangeLayer(to)));
+    rig.wait(TICK);
     assert_eq!(taken!(rig, Action::Send(id, ToClient::GateAhead(_)) => id), [FIRST, SECOND]);
 }
 

@@ -197,6 +197,7 @@ mod draining;
 mod duelling;
 mod fighting;
 mod groups;
+mod moving;
 mod saving;
 mod seeing;
 mod trading;

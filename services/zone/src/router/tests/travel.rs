@@ -84,11 +84,13 @@ fn a_release_that_did_commit_sends_the_client_to_the_gateway() {
 }
 
 #[test]
-fn a_fight_that_begins_while_the_client_dials_calls_a_change_of_layer_off() {
+fn a_fight_that_begins_while_the_client_dials_calls_off_a_change_of_layer_that_was_only_wished_for()
+{
     let home = MEADOWS.spawns()[0].home;
     let mut rig = Rig::with_alice_at(home.x, home.y + 1.0);
     let to = ZoneAddress { land: "Meadows".into(), ..ashlands() };
-    rig.handle(Event::Order(crate::OrderId(1), ALICE, order_request::Order::ChangeLayer(to)));
+    rig.handle(Event::LayerFound(ALICE, Some(to)));
+    rig.wait(TICK);
     assert_eq!(taken!(rig, Action::Send(_, ToClient::GateAhead(_)) => ()).len(), 1);
 
     let (realm, unit) = rig.zone.realms.locate(ALICE);
@@ -98,8 +100,7 @@ fn a_fight_that_begins_while_the_client_dials_calls_a_change_of_layer_off() {
         realm.finish_tick();
     }
     rig.wait(seconds(1));
-    assert_eq!(taken!(rig, Action::OrderAnswered(_, result) => result), [Err(Denial::InAFight)]);
-    assert!(taken!(rig, Action::Seat { .. } => ()).is_empty());
+    assert!(taken!(rig, Action::SeatGroup { .. } => ()).is_empty());
 }
 
 #[test]
