@@ -51,6 +51,7 @@ namespace: $namespace
 resources: [given]
 patches:
   - target: {kind: Deployment|Job, labelSelector: app.kubernetes.io/name=waystone}
+    options: {allowNameChange: true}
     patch: |
       - {op: replace, path: /spec/template/spec/containers/0/image, value: "$image"}
 END
@@ -58,13 +59,22 @@ END
   kubectl apply --kustomize "$folder" >/dev/null
 }
 
-# start_bots ARGUMENTS: on the host's network if the gateway is, as then there may be no other.
+# start_bots ARGUMENTS [JSON_PATCH_OPERATION]...: on the host's network if the gateway is, as then there may be no other.
 start_bots() {
   local on_host
   on_host=$(kube get deployment/waystone-gateway --output 'jsonpath={.spec.template.spec.hostNetwork}')
   apply "$k8s/load-test" "{op: replace, path: /spec/template/spec/containers/0/args, value: [bots, $1]}" \
-    "{op: add, path: /spec/template/spec/hostNetwork, value: ${on_host:-false}}"
+    "{op: add, path: /spec/template/spec/hostNetwork, value: ${on_host:-false}}" "${@:2}"
 }
+
+start_raid() {
+  raiders=$1
+  start_bots "--count=$raiders, --duration=1h, --behaviour=raid" "{op: replace, path: /metadata/name, value: waystone-raid}"
+}
+stop_raid() { kube delete job/waystone-raid --cascade=foreground >/dev/null && raiders=0; }
+raid_has() { kube logs job/waystone-raid | grep --count --fixed-strings "$1" >/dev/null; }
+the_boss() { tell look && jq --compact-output --exit-status '[.units[] | select(.boss) | {id, health, max_health}] | select(length == 1)[0]' <<<"$answer"; }
+sees_a_hurt_boss() { the_boss | jq --exit-status '.health < .max_health'; }
 
 # The autoscaler is pinned too, or it would undo this.
 scale_ashlands() {
@@ -95,7 +105,7 @@ zones_use_the_configured_ports() {
 
 bots_play_in_layers() {
   admin players | jq --compact-output 'map(select(.land == "Ashlands" and .state == "playing"))
-    | [length, (map(.zone) | unique | length)]' | tee /dev/stderr | grep --fixed-strings "[$bots,$1]"
+    | [length, (map(.zone) | unique | length)]' | tee /dev/stderr | grep --fixed-strings "[$((bots + raiders)),$1]"
 }
 
 new_pod_fails_its_probe() {

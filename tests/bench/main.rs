@@ -4,6 +4,7 @@
 
 mod baseline;
 mod copies;
+mod deploys;
 mod fidelity;
 mod island;
 mod load;
@@ -24,7 +25,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 type Run = fn(&mut Table);
 
-const RUNS: [(&str, Run); 13] = [
+const RUNS: [(&str, Run); 14] = [
     ("cost", runs::cost),
     ("fidelity", runs::fidelity),
     ("crowd", runs::crowd),
@@ -36,6 +37,7 @@ const RUNS: [(&str, Run); 13] = [
     ("raid", runs::raid),
     ("dungeon", runs::dungeon),
     ("copies", runs::copies),
+    ("deploy", deploys::deploy),
     ("fleet", runs::fleet),
     ("soak", runs::soak),
 ];

@@ -24,6 +24,10 @@ impl BossWatch {
 
     pub(crate) fn look(&mut self, scene: &Scene, boss: Option<&Other>) -> Option<Milestone> {
         let seen = boss.map(|boss| (scene.began_in.clone(), boss.state().id));
+        // The zone that had the fight is gone, and the fight did not come along.
+        if self.fight.as_ref().is_some_and(|(zone, _)| *zone != scene.began_in) {
+            return boss.and_then(|_| self.fight.take()).and(Some(Milestone::Reset));
+        }
         // How a fight ended out of sight is not known.
         self.fight.take_if(|fight| Some(&*fight) != seen.as_ref());
         let boss = boss?;

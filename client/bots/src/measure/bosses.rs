@@ -28,6 +28,10 @@ impl BossLog {
         self.0.insert(Entry { zone, unit: unit.0, tick, is_killed });
     }
 
+    pub(crate) fn has_fights(&self) -> bool {
+        !self.0.is_empty()
+    }
+
     /// The kills, the resets, and how long each kill took whose fight began in this log.
     pub(crate) fn count(&self) -> (u64, u64, Samples) {
         let (mut killed, mut reset, mut times) = (0, 0, Samples::default());

@@ -117,9 +117,20 @@ impl Meter {
         let has_news = playing + out_of_play > 0 || !tally.outcomes.failures.is_empty();
         if has_news && tally.seconds >= SHORTEST_MOMENT_S {
             let disconnects = self.disconnects;
-            let bosses_killed = Some(self.bosses.count().0).filter(|killed| *killed > 0);
+            let (killed, reset, _) = self.bosses.count();
+            let [bosses_killed, bosses_reset] =
+                [killed, reset].map(|count| (count > 0).then_some(count));
+            let boss_fights = self.bosses.has_fights().then_some(true);
             let moment = Moment::of(&tally, stage);
-            tracing::info!(playing, out_of_play, disconnects, bosses_killed, "{moment}");
+            tracing::info!(
+                playing,
+                out_of_play,
+                disconnects,
+                boss_fights,
+                bosses_killed,
+                bosses_reset,
+                "{moment}"
+            );
         }
     }
 }
