@@ -47,7 +47,7 @@ impl View {
         self.owes_ready = true;
         let Some(scene) = session.scene() else { return };
         self.level = scene.condition.level;
-        self.chase.take_if(|_| way != Way::Layer || scene.target.is_none());
+        self.chase.take_if(|(monster, _)| way != Way::Layer || scene.target != Some(*monster));
         let (sound, light) = match way {
             Way::Gate => ("gate", vivid(scene.land.plan.look.sky)),
             Way::Teleport => ("teleport", linear(hex(0xb58cff))),

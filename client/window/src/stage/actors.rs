@@ -82,7 +82,7 @@ impl Actors {
         self.states.retain(|_, state| std::mem::take(&mut state.is_present));
     }
 
-    /// Each zone numbers its units afresh. The player's figure carries on under its new number.
+    /// In a new scene only the player's figure carries on. A zone of 0.1.0 gives it a new number.
     pub(crate) fn cross(&mut self, from: UnitId, to: UnitId) {
         let player = self.states.remove(&from);
         self.states = player.map(|player| (to, player)).into_iter().collect();

@@ -100,7 +100,8 @@ impl Move {
             let mut claimed =
                 waystone_records::Claimed { epoch: 3, state, ..claimed(character, Vec2::ZERO) };
             claimed.belongings.bag = self.from.bag.clone();
-            (claimed.copy, claimed.contacts) = (self.from.copy.clone(), self.from.contacts.clone());
+            (claimed.copy, claimed.contacts) =
+                (self.from.copy.clone(), self.from.contacts.clone().into());
             self.to.handle(Event::Claimed(character, Ok(Some(claimed))));
         }
     }
