@@ -71,21 +71,30 @@ fn metrics_in_alerts() -> impl Iterator<Item = String> {
 fn prometheus_finds_the_zones_answers_every_query_and_raises_the_alarm_when_saves_fail() {
     let _machine = share_the_machine();
     let Some(stack) = Stack::real().filter(|_| installed("prometheus")) else { return };
-    let mut cluster = Cluster::start(stack, &[]);
+    let mut cluster = Cluster::start(stack, &["--layers", "Ashlands=2"]);
     let prometheus = Prometheus::watching(&mut cluster);
     let mut alice = cluster.player("Alice");
-    until("two zones and a standby are scraped", || {
-        prometheus.values(r#"up{job="waystone-zone"}"#) == [1.0; 3]
+    until("four zones and a standby are scraped", || {
+        prometheus.values(r#"up{job="waystone-zone"}"#) == [1.0; 5]
     });
 
     let rule = ADAPTER.split_once("metricsQuery: ").unwrap().1;
     let fullness = rule.replace("<<.LabelMatchers>>", r#"world="Ember",land="Meadows""#);
     until("the autoscaler would see one in 1,000", || prometheus.values(&fullness) == [0.001]);
 
+    // Dan goes to and fro between the two layers that these are spread over.
+    let [_bob, _cara, mut dan] = ["Bob", "Cara", "Dan"].map(|name| {
+        let mut player = cluster.player(name);
+        player.ok("gate Ashlands");
+        player
+    });
+    let mut friends = ["Bob", "Cara"].into_iter().cycle();
     let mut silent: Vec<_> = dashboard_queries().into_iter().chain(metrics_in_alerts()).collect();
     until("every query has data", || {
         // A rate needs something to happen between two scrapes.
         alice.ok("worlds");
+        dan.send(&format!("join {}", friends.next().unwrap()));
+        dan.answer();
         cluster.operate("teleport Alice Meadows 0 3");
         silent.retain(|query| prometheus.values(query).is_empty());
         eprintln!("still without data: {silent:?}");
