@@ -35,7 +35,9 @@ fn the_hour_is_the_clocks_on_both_sides_of_a_gate() {
     let seconds = || std::time::UNIX_EPOCH.elapsed().unwrap().as_secs();
     let mut alice = cluster.player("Alice");
     for command in ["status", "gate Ashlands"] {
-        let (before, status, after) = (seconds(), alice.ok(command), seconds());
+        let before = seconds();
+        alice.send(command);
+        let (status, after) = (alice.whole_answer(), seconds());
         let second = (status["hour"].as_f64().unwrap() * 100.0).round() as u64;
         // A zone tells whole seconds, and a client counts on from when it heard.
         assert!((before - 30..=after + 1).any(|it| it % 2400 == second), "{status} at {after}");

@@ -41,8 +41,19 @@ impl Console {
         writeln!(self.process.child.stdin.as_ref().unwrap(), "{command}").unwrap();
     }
 
+    /// Without the time of day, so that two statuses can be compared.
     #[track_caller]
     pub(crate) fn answer(&mut self) -> Value {
+        let mut answer = self.whole_answer();
+        answer
+            .as_object_mut()
+            .unwrap()
+            .retain(|field, _| !["hour", "time_of_day"].contains(&&**field));
+        answer
+    }
+
+    #[track_caller]
+    pub(crate) fn whole_answer(&mut self) -> Value {
         let deadline = Instant::now() + PATIENCE;
         loop {
             let line = self.line(deadline);

@@ -69,7 +69,10 @@ impl Player {
         let is_delving = sim.parties != Parties::None && sim.chance(0.8);
         let gate = if is_delving { 2 } else { usize::from(sim.chance(0.3)) };
         let gate = gates[gate.min(gates.len() - 1)].clone();
-        if sim.chance(if sim.is_raid || scene.land.is_dungeon() { 0.95 } else { 0.08 }) {
+        // The witness counts the boss's kills by their experience, of which a party gets only shares.
+        if sim.parties != Parties::None && scene.land.name() == "Ashlands" {
+            self.hunts_until = Duration::ZERO;
+        } else if sim.chance(if sim.is_raid || scene.land.is_dungeon() { 0.95 } else { 0.08 }) {
             self.hunts_until = sim.clock.now() + HUNT;
         }
         // Raiders wait for their boss to return, and so stay together.
