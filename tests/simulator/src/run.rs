@@ -248,6 +248,9 @@ impl Sim {
             .filter(|zone| !zone.life.is_over.get())
             .cloned()
             .collect::<Vec<_>>();
+        if alive.iter().any(|zone| zone.machine.borrow().save_lag() > Duration::from_secs(1)) {
+            return Some("a write has no answer".to_owned());
+        }
         let bodies: Vec<_> =
             alive.iter().flat_map(|zone| zone.machine.borrow().players()).collect();
         clients.iter().find_map(|client| {
