@@ -35,9 +35,8 @@ impl Stage {
     fn new(land: &'static str, flags: &str) -> Self {
         let cluster = load::cluster(&format!("{land}=0"));
         let zone = add_zone(&cluster, land);
-        let mut command =
-            cluster.command(&["bots", "--duration", "1h", "--land", land, "--report"]);
-        command.arg(cluster.folder().join("report.json")).args(flags.split(' '));
+        let mut command = cluster.command(&["bots", "--duration", "1h", "--land", land]);
+        command.arg("--report").arg(cluster.folder().join("report.json")).args(flags.split(' '));
         let bots = Process::start(command.stdout(Stdio::null()));
         bots.wait_for_log("holding");
         Self { bots, zone, land, fights_lost: 0, cluster }

@@ -134,7 +134,7 @@ impl ZoneService for Service {
     async fn reserve_group(
         &self,
         request: Request<ReserveGroupRequest>,
-    ) -> Answer<ReserveResponse> {
+    ) -> Answer<ReserveGroupResponse> {
         let span = tracing::info_span!("reserve", otel.kind = "server");
         let span = TraceParent::from_metadata(request.metadata()).adopt(span);
         let trace = TraceParent::of(&span);
@@ -147,7 +147,7 @@ impl ZoneService for Service {
             .ok_or_else(|| Status::invalid_argument("not a SHA-256 hash"))?;
         let seating =
             self.ask(|reply| Call::ReserveGroup { zone, members, has_party, trace, reply });
-        Ok(Response::new(ReserveResponse { seating: seating.instrument(span).await?.into() }))
+        Ok(Response::new(ReserveGroupResponse { seating: seating.instrument(span).await?.into() }))
     }
 
     async fn hand_over(&self, request: Request<HandOverRequest>) -> Answer<HandOverResponse> {
