@@ -24,6 +24,18 @@ pub struct Contacts {
     pub groups: BTreeMap<GroupId, GroupRecord>,
 }
 
+impl Contacts {
+    /// The part that concerns one character.
+    pub fn of(&self, character: CharacterId) -> Self {
+        let ties = self.ties.get(&character);
+        let groups = ties.into_iter().flat_map(|ties| [ties.party, ties.guild]).flatten();
+        Self {
+            ties: ties.map(|ties| (character, ties.clone())).into_iter().collect(),
+            groups: groups.filter_map(|id| Some((id, self.groups.get(&id)?.clone()))).collect(),
+        }
+    }
+}
+
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Ties {
     pub party: Option<GroupId>,

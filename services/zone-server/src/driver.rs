@@ -59,7 +59,9 @@ impl Driver<'_> {
                     last_cost = self.tick(last_cost);
                     next_tick = (next_tick + TICK).max(Instant::now() - MAX_LATENESS);
                 }
-                event = self.tasks.next() => self.zone.handle(event, Instant::now()),
+                events = self.tasks.next() => {
+                    events.into_iter().for_each(|event| self.zone.handle(event, Instant::now()))
+                }
                 Some(call) = self.calls.recv() => self.answer(call),
                 () = self.transport.ready() => self.transport.receive(),
             }
@@ -128,6 +130,7 @@ impl Driver<'_> {
                     self.tasks.find_friend(requester, follower, name)
                 }
                 Action::Claim(claim, trace) => self.tasks.claim(claim, &trace.into()),
+                Action::ClaimGroup(claims, trace) => self.tasks.claim_group(claims, &trace.into()),
                 Action::Save(batch) => self.tasks.save(batch),
                 Action::Release(release) => self.tasks.release(release),
                 Action::Checkpoint(batch) => self.tasks.checkpoint(batch),

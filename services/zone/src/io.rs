@@ -156,6 +156,8 @@ pub enum Action {
 
     /// Answered by [`Event::Claimed`].
     Claim(Claim, Trace),
+    /// In one transaction. Each is answered by [`Event::Claimed`].
+    ClaimGroup(Vec<Claim>, Trace),
     /// Answered by [`Event::Saved`].
     Save(Vec<Save>),
     /// Answered by [`Event::Transacted`].

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use futures_util::future::{join, join_all};
-use waystone_game::transaction::Transaction;
+use waystone_game::{Content, objects::ItemOperation, transaction::Transaction};
 use waystone_proto::{
-    CharacterId, Milestone,
+    CharacterId, Milestone, ObjectId,
     limits::TICKET_LIFE,
     v1::{ChangeGroup, Denial, GroupAction, GroupKind, MemberRank},
 };
@@ -26,6 +26,7 @@ modelled_contract!(Store, Postgres as postgres:
     a_party_shares_a_copy_which_outlasts_changes_to_the_party_and_then_lapses,
     a_milestone_is_had_once_and_comes_with_the_next_claim,
     a_group_is_released_in_one_write_and_its_place_goes_with_it,
+    a_group_is_claimed_in_one_write_as_each_would_be_alone,
 );
 
 pub(super) async fn ask(
@@ -214,4 +215,36 @@ async fn a_group_is_released_in_one_write_and_its_place_goes_with_it(store: &Sto
     assert_eq!((company.zones(), &company.left), (vec![&"b".into()], &Some("a".into())));
     assert_eq!(b.claim(1, "b", 7).await, None);
     assert_eq!(b.claim(2, "b", 7).await.map(|it| (it.epoch, it.state)), Some((3, at(2.0))));
+}
+
+async fn a_group_is_claimed_in_one_write_as_each_would_be_alone(store: &Store) {
+    let [a, b, forger, stray] = &players(store).await;
+    form(store, &[a, b]).await;
+    let items = &Content::built_in().items;
+    let pouch = items.make(ObjectId(1), items.named("Pouch").unwrap().id, 1);
+    assert_eq!(
+        store
+            .transact(&write(1, Transaction::of("gift", a.id, ItemOperation::Grant(pouch, None))))
+            .await
+            .result,
+        Ok(())
+    );
+    for (row, zone) in [(a, "b"), (b, "b"), (forger, "b"), (stray, "c")] {
+        row.issue(1, zone).await;
+    }
+    let stamp = Stamp { epoch: 1, sequence: 9 };
+    let newer = Checkpoint { stamp, state: at(9.0), unsettled: None, basis: Basis::Saved(0) };
+    let shown = [(forger, 2, None), (a, 1, None), (stray, 1, None), (b, 1, Some(newer))];
+    let claims = shown.map(|(row, ticket, found)| (row.claim_of(ticket, "b", "Meadows", 7), found));
+
+    let answers = store.claim_group(&claims).await;
+    let [None, Some(first), None, Some(second)] = &answers[..] else { panic!("{answers:?}") };
+    assert_eq!((first.epoch, second.epoch, &second.state), (2, 2, &at(9.0)));
+    assert!(
+        first.belongings.bag.get(ObjectId(1)).is_some()
+            && second.belongings.bag.get(ObjectId(1)).is_none()
+    );
+    // A retry reads each by itself.
+    assert_eq!(a.claim(1, "b", 7).await.as_ref(), Some(first));
+    assert_eq!(store.claim_group(&claims).await, answers);
 }

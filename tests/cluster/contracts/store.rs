@@ -81,6 +81,19 @@ impl Store {
         }
     }
 
+    pub(super) async fn claim_group(
+        &self,
+        claims: &[(Claim, Option<Checkpoint>)],
+    ) -> Vec<Option<Claimed>> {
+        match self {
+            Self::Sql { database, .. } => database.claim_group(claims).await.unwrap(),
+            Self::Model(model) => claims
+                .iter()
+                .map(|(claim, found)| model.borrow_mut().claim(claim, found.as_ref()))
+                .collect(),
+        }
+    }
+
     pub(super) async fn save(&self, batch: &[Save]) -> Saved {
         match self {
             Self::Sql { database, .. } => database.save(batch).await.unwrap(),

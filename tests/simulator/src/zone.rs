@@ -220,6 +220,10 @@ impl Process {
                 }
                 Action::Note(Note::StoodEmpty) => sim.count("lands given up"),
                 Action::Heartbeat | Action::Note(_) | Action::OrderAnswered(..) => {}
+                // One by one, which has every outcome that one transaction can, and more.
+                Action::ClaimGroup(claims, _) => claims
+                    .into_iter()
+                    .for_each(|claim| self.start_task(sim, Action::Claim(claim, None))),
                 task => self.start_task(sim, task),
             }
         }

@@ -1,7 +1,35 @@
 //! The claim: read the row, decide what the character resumes from, and swap if the row held still.
 
+/// Of a row that [`Row::select`] gave, in either dialect.
+macro_rules! read_row {
+    ($row:ident) => {{
+        let place = |[x, z, yaw]: [&str; 3]| -> sqlx::Result<_> {
+            Ok(place($row.try_get(x)?, $row.try_get(z)?, $row.try_get(yaw)?))
+        };
+        sqlx::Result::Ok(Row {
+            lineage: Lineage::read(&$row)?,
+            now_ms: $row.try_get("now_ms")?,
+            has_ties: $row.try_get("has_ties")?,
+            name: $row.try_get("name")?,
+            muted_ms: $row.try_get("muted_ms")?,
+            land: $row.try_get("land")?,
+            place: place(["x", "z", "yaw"])?,
+            vitals: $row.try_get("vitals")?,
+            progress: $row.try_get("progress")?,
+            sheet: $row.try_get("sheet")?,
+            stamp: Stamp { epoch: $row.try_get("epoch")?, sequence: $row.try_get("sequence")? },
+            holder: $row.try_get("holder")?,
+            claim: $row.try_get("claim")?,
+            origin_land: $row.try_get("origin_land")?,
+            origin: place(["origin_x", "origin_z", "origin_yaw"])?,
+        })
+    }};
+}
+
+mod group;
+
 use sqlx::{AssertSqlSafe, Row as _};
-use waystone_game::transaction::Belongings;
+use waystone_game::{objects::ObjectTree, transaction::Belongings};
 use waystone_proto::{
     same_name,
     v1::{CharacterState, Place, Sheet},
@@ -37,6 +65,21 @@ fn place(x: Option<f32>, z: Option<f32>, yaw: Option<f32>) -> Option<Place> {
 }
 
 impl Row {
+    fn select() -> String {
+        format!(
+            "SELECT characters.id, name, land, x, z, yaw, vitals, progress, sheet, epoch, sequence,
+                    holder, claim, origin_land, origin_x, origin_z, origin_yaw,
+                    muted_until_ms - now_ms AS muted_ms, now_ms, {HAS_TIES} AS has_ties, {}
+             FROM characters JOIN accounts ON accounts.id = account, incarnation, clock",
+            Lineage::COLUMNS
+        )
+    }
+
+    fn claimed(self, epoch: i64, state: CharacterState, sheet: Sheet, bag: ObjectTree) -> Claimed {
+        let (belongings, muted_for) = (Belongings { bag, sheet }, time_left(self.muted_ms));
+        Claimed { epoch, state, belongings, name: self.name, muted_for, ..Claimed::default() }
+    }
+
     fn decode(&self) -> sqlx::Result<(CharacterState, Sheet)> {
         let state = CharacterState {
             place: self.place,
@@ -130,13 +173,11 @@ impl OpenTransaction {
         row: Row,
     ) -> sqlx::Result<Option<Claimed>> {
         let bag = self.objects(Roots::Bag(claim.character)).await?;
-        let (belongings, muted_for) = (Belongings { bag, sheet }, time_left(row.muted_ms));
-        let mut claimed =
-            Claimed { epoch, state, belongings, name: row.name, muted_for, ..Claimed::default() };
+        let (has_ties, mut claimed) = (row.has_ties, row.claimed(epoch, state, sheet, bag));
         if let Some(life) = claim.copy_life {
             claimed.copy = self.enter_copy(claim, life).await?;
         }
-        if row.has_ties || claim.copy_life.is_some() {
+        if has_ties || claim.copy_life.is_some() {
             *claimed.contacts = self.contacts(&[claim.character]).await?;
         }
         Ok(Some(claimed))
@@ -144,41 +185,12 @@ impl OpenTransaction {
 
     async fn read_for(&mut self, claim: &Claim) -> sqlx::Result<Option<Row>> {
         let query = AssertSqlSafe(format!(
-            "SELECT name, land, x, z, yaw, vitals, progress, sheet, epoch, sequence, holder, claim,
-                    origin_land, origin_x, origin_z, origin_yaw,
-                    muted_until_ms - now_ms AS muted_ms, now_ms, {HAS_TIES} AS has_ties, {}
-             FROM characters JOIN accounts ON accounts.id = account, incarnation, clock
-             WHERE characters.id = $1 AND (banned_until_ms <= now_ms OR claim = $2)",
-            Lineage::COLUMNS
+            "{} WHERE characters.id = $1 AND (banned_until_ms <= now_ms OR claim = $2)",
+            Row::select()
         ));
         in_transaction!(self, |sql| {
-            let found = sqlx::query(query)
-                .bind(claim.character.0)
-                .bind(claim.attempt)
-                .fetch_optional(sql)
-                .await?;
-            let Some(row) = found else { return Ok(None) };
-            Ok(Some(Row {
-                lineage: Lineage::read(&row)?,
-                now_ms: row.try_get("now_ms")?,
-                has_ties: row.try_get("has_ties")?,
-                name: row.try_get("name")?,
-                muted_ms: row.try_get("muted_ms")?,
-                land: row.try_get("land")?,
-                place: place(row.try_get("x")?, row.try_get("z")?, row.try_get("yaw")?),
-                vitals: row.try_get("vitals")?,
-                progress: row.try_get("progress")?,
-                sheet: row.try_get("sheet")?,
-                stamp: Stamp { epoch: row.try_get("epoch")?, sequence: row.try_get("sequence")? },
-                holder: row.try_get("holder")?,
-                claim: row.try_get("claim")?,
-                origin_land: row.try_get("origin_land")?,
-                origin: place(
-                    row.try_get("origin_x")?,
-                    row.try_get("origin_z")?,
-                    row.try_get("origin_yaw")?,
-                ),
-            }))
+            let query = sqlx::query(query).bind(claim.character.0).bind(claim.attempt);
+            query.fetch_optional(sql).await?.map(|row| read_row!(row)).transpose()
         })
     }
 

@@ -3,7 +3,10 @@
 use std::{collections::BTreeMap, time::Duration};
 
 use prost::Message;
-use sqlx::{AssertSqlSafe, Encode, FromRow, Type, database::HasStatementCache, query::QueryAs};
+use sqlx::{
+    AssertSqlSafe, Encode, FromRow, PgConnection, Row as _, Type, database::HasStatementCache,
+    query::QueryAs,
+};
 use waystone_game::{
     Vec2,
     objects::{Object, ObjectTree, Parent},
@@ -102,6 +105,25 @@ fn tree(rows: Vec<Row>) -> sqlx::Result<ObjectTree> {
         Ok((object, parent))
     };
     rows.into_iter().map(node).collect()
+}
+
+/// The bags of those owners who have anything. Their rows must be locked.
+pub(super) async fn bags(
+    sql: &mut PgConnection,
+    owners: &[i64],
+) -> sqlx::Result<BTreeMap<CharacterId, ObjectTree>> {
+    let query = sqlx::query(
+        "WITH RECURSIVE tree AS (
+             SELECT *, owner AS bag FROM objects WHERE owner = ANY($1)
+             UNION SELECT objects.*, bag FROM objects JOIN tree ON objects.container = tree.id
+         )
+         SELECT id, item, count, container, slot, x, z, stats, reserved_for, bag FROM tree",
+    );
+    let mut bags = BTreeMap::<_, Vec<_>>::new();
+    for row in query.bind(owners).fetch_all(sql).await? {
+        bags.entry(CharacterId(row.try_get("bag")?)).or_default().push(Row::from_row(&row)?);
+    }
+    bags.into_iter().map(|(owner, rows)| Ok((owner, tree(rows)?))).collect()
 }
 
 fn placed(holdings: &Holdings) -> BTreeMap<ObjectId, Placed> {

@@ -1,6 +1,6 @@
 //! Whatever the machine asks for that has to wait: SQL, the live store, other zones and stories.
 //!
-//! Each task has a deadline and ends in at most one event. The machine's own rules bound their
+//! Each task has a deadline and ends in an event for each that it was asked for. The machine's own rules bound their
 //! number: one of a kind for each character, or one of a kind for the zone.
 
 mod chat;
@@ -32,7 +32,7 @@ static LIVE: Outage = Outage::new("use the live store");
 
 pub(crate) struct Tasks {
     backends: Arc<Backends>,
-    running: JoinSet<Option<Event>>,
+    running: JoinSet<Vec<Event>>,
     trips: FxHashMap<CharacterId, Span>,
     /// Each with its members.
     moves: BTreeMap<MoveId, (Span, Vec<CharacterId>)>,
@@ -63,13 +63,11 @@ impl Tasks {
     }
 
     /// A task that panics takes the zone with it: its character would otherwise wait for ever.
-    pub(crate) async fn next(&mut self) -> Event {
-        while let Some(finished) = self.running.join_next().await {
-            if let Some(event) = finished.expect("a task panicked") {
-                return event;
-            }
+    pub(crate) async fn next(&mut self) -> Vec<Event> {
+        match self.running.join_next().await {
+            Some(finished) => finished.expect("a task panicked"),
+            None => std::future::pending().await,
         }
-        std::future::pending().await
     }
 
     pub(crate) fn waiting(&mut self) -> impl Iterator<Item = Event> {
@@ -118,7 +116,14 @@ impl Tasks {
     where
         F: Future<Output = Event> + Send + 'static,
     {
-        self.running.spawn(task(self.backends.clone()).map(Some).in_current_span());
+        self.spawn_many(|backends| task(backends).map(|event| vec![event]));
+    }
+
+    fn spawn_many<F>(&mut self, task: impl FnOnce(Arc<Backends>) -> F)
+    where
+        F: Future<Output = Vec<Event>> + Send + 'static,
+    {
+        self.running.spawn(task(self.backends.clone()).in_current_span());
     }
 
     /// For what the zone does again anyway, and so need not hear the end of.
@@ -126,7 +131,7 @@ impl Tasks {
     where
         F: Future<Output = ()> + Send + 'static,
     {
-        self.running.spawn(task(self.backends.clone()).map(|()| None));
+        self.running.spawn(task(self.backends.clone()).map(|()| Vec::new()));
     }
 }
 

@@ -2,10 +2,13 @@
 
 use std::time::Duration;
 
+use futures_util::future::join_all;
 use tokio::time::timeout;
 use tracing::{Span, info_span};
 use waystone_proto::CharacterId;
-use waystone_records::{Basis, Checkpoint, Claim, Release, Released, Save, Stamp, Transact};
+use waystone_records::{
+    Basis, Checkpoint, Claim, Claimed, Release, Released, Save, Stamp, Transact,
+};
 use waystone_store::{Site, StoreError};
 use waystone_telemetry::propagation::TraceParent;
 
@@ -29,6 +32,22 @@ impl Backends {
         SQL.observe(result).ok_or(Unknown)
     }
 
+    async fn checkpoint(&self, character: CharacterId) -> Option<Checkpoint> {
+        let read = timeout(LIVE_DEADLINE, self.live.checkpoint(character)).await;
+        LIVE.observe(read.unwrap_or(Err(StoreError::TimedOut(LIVE_DEADLINE)))).flatten()
+    }
+
+    fn claimed(
+        &self,
+        character: CharacterId,
+        mut claimed: Result<Option<Claimed>, impl std::fmt::Display>,
+    ) -> Event {
+        if let Ok(Some(claimed)) = &mut claimed {
+            claimed.contacts.forget_zones(|zone| self.is_gone(zone));
+        }
+        Event::Claimed(character, self.written("claim", claimed))
+    }
+
     /// Replaces the last checkpoint of a player who has logged out, which would count in a
     /// database that was put back to before the logout. This one counts for no row.
     async fn retire_checkpoint(&self, release: &Release) {
@@ -48,14 +67,25 @@ impl Tasks {
             .adopt(info_span!("arrive", character = character.0, zone = %claim.zone))
             .entered();
         self.spawn(async move |backends| {
-            let read = timeout(LIVE_DEADLINE, backends.live.checkpoint(character)).await;
-            let read = read.unwrap_or(Err(StoreError::TimedOut(LIVE_DEADLINE)));
-            let mut claimed =
-                backends.database.claim(&claim, LIVE.observe(read).flatten().as_ref()).await;
-            if let Ok(Some(claimed)) = &mut claimed {
-                claimed.contacts.forget_zones(|zone| backends.is_gone(zone));
-            }
-            Event::Claimed(character, backends.written("claim", claimed))
+            let checkpoint = backends.checkpoint(character).await;
+            let claimed = backends.database.claim(&claim, checkpoint.as_ref()).await;
+            backends.claimed(character, claimed)
+        });
+    }
+
+    /// In one transaction. Each is still answered, and retried, by itself.
+    pub(crate) fn claim_group(&mut self, claims: Vec<Claim>, trace: &TraceParent) {
+        let span = info_span!("arrive", characters = claims.len(), zone = %self.backends.zone);
+        let _inside = trace.adopt(span).entered();
+        self.spawn_many(async move |backends| {
+            let found = join_all(claims.iter().map(|it| backends.checkpoint(it.character))).await;
+            let claims: Vec<_> = claims.into_iter().zip(found).collect();
+            let mut answers = backends.database.claim_group(&claims).await.map(Vec::into_iter);
+            let answer = |(claim, _): &(Claim, _)| {
+                let claimed = answers.as_mut().map(|answers| answers.next().flatten());
+                backends.claimed(claim.character, claimed)
+            };
+            claims.iter().map(answer).collect()
         });
     }
 

@@ -9,7 +9,7 @@ use waystone_proto::{
 };
 
 use super::Zone;
-use crate::{Requester, Trace};
+use crate::{Action, Requester, Trace};
 
 impl Zone {
     /// Keeps a seat for each of the tickets with these hashes, or for none.
@@ -37,7 +37,25 @@ impl Zone {
         self.cx.now = now;
         let is_taken = self.travel.take_over(group, &mut self.cx);
         self.settle();
+        self.gather_claims();
         is_taken
+    }
+
+    /// Makes one write of the claims that have just been started.
+    fn gather_claims(&mut self) {
+        let (mut claims, mut traces) = (Vec::new(), Vec::new());
+        for action in std::mem::take(&mut self.cx.actions) {
+            match action {
+                Action::Claim(claim, trace) => {
+                    claims.push(claim);
+                    traces.push(trace);
+                }
+                other => self.cx.act(other),
+            }
+        }
+        if let Some(trace) = traces.pop() {
+            self.cx.act(Action::ClaimGroup(claims, trace));
+        }
     }
 
     pub(super) fn change_layer(

@@ -267,6 +267,15 @@ impl Arena {
                 Action::Claim(claim, _) => {
                     Event::Claimed(claim.character, Ok(database.claim(&claim, None)))
                 }
+                Action::ClaimGroup(claims, _) => {
+                    for claim in claims {
+                        let claimed = Ok(self.database.claim(&claim, None));
+                        self.zones[nth]
+                            .0
+                            .handle(Event::Claimed(claim.character, claimed), self.now);
+                    }
+                    continue;
+                }
                 Action::Release(release) => Event::Released(
                     release.character,
                     Ok(database.release(&release, zone.id(), &land.content)),

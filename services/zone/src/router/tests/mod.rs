@@ -160,7 +160,8 @@ impl Rig {
     }
 
     fn claims(&mut self) -> Vec<Claim> {
-        taken!(self, Action::Claim(claim, _) => claim)
+        let groups = taken!(self, Action::ClaimGroup(claims, _) => claims);
+        [taken!(self, Action::Claim(claim, _) => claim), groups.concat()].concat()
     }
 
     fn saves(&mut self) -> Vec<Save> {
