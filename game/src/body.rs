@@ -88,6 +88,22 @@ impl Body {
         !self.is_winding_up(weapon) && stun_ticks + push_ticks + self.exertion.dash_ticks == 0
     }
 
+    /// Alive, with no timer running, so that its next steps depend only on where it is.
+    pub fn is_at_ease(&self) -> bool {
+        !self.is_dead() && (self.restraints, self.exertion) == Default::default()
+    }
+
+    /// How many steps of `input`, up to `most`, keep it out of gates and of a sea that harms.
+    pub fn safe_steps(mut self, input: Input, land: &Land, weapon: &Weapon, most: u32) -> u32 {
+        let sea_harms = land.plan.population.sea_hazard.is_some();
+        let is_safe = |_: &u32| {
+            self.step(input, land, weapon, drop);
+            let is_wading = sea_harms && land.terrain.height(self.position) < 0.0;
+            !is_wading && land.gate_at(self.position).is_none()
+        };
+        (0..most).take_while(is_safe).count() as u32
+    }
+
     pub fn can_dodge(&self) -> bool {
         let Restraints { stun_ticks, push_ticks, .. } = self.restraints;
         !self.is_dead() && stun_ticks + push_ticks + self.exertion.dodge_ticks == 0

@@ -1,5 +1,7 @@
 use std::f32::consts::TAU;
 
+use crate::limits::{MOVING_HOLD, STANDING_HOLD};
+
 /// A direction, 65536 to a turn. Every bit pattern is a direction, so none can be NaN.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Yaw(pub u16);
@@ -48,6 +50,15 @@ impl Input {
 
     pub const fn moving(gait: Gait, yaw: Yaw) -> Self {
         Self { gait, yaw, attack: false, dodge: false }
+    }
+
+    /// For how many ticks a zone may assume it again. It never assumes a blow or a dodge.
+    pub fn longest_hold(self) -> u32 {
+        match self.gait {
+            _ if self.attack || self.dodge => 0,
+            Gait::Stand => STANDING_HOLD,
+            Gait::Walk | Gait::Run => MOVING_HOLD,
+        }
     }
 
     pub fn pack(self) -> u32 {

@@ -18,6 +18,12 @@ pub const BETWEEN_MOVES: Duration = Duration::from_millis(25);
 
 /// The most inputs in one datagram, and the most steps that a late client may catch up at once.
 pub const INPUT_WINDOW: usize = 8;
+/// The most ticks for which a zone assumes that a silent client moves on. It can take them all back.
+pub const MOVING_HOLD: u32 = INPUT_WINDOW as u32;
+/// The same for one that stands still.
+pub const STANDING_HOLD: u32 = 16;
+/// `SnapshotHead::skipped` wraps at this, and so takes one byte.
+pub const SKIPPED_MODULUS: u32 = 128;
 
 /// The largest datagram that is sent, whatever the path would allow.
 pub const MAX_DATAGRAM_BYTES: usize = 1100;

@@ -3,7 +3,7 @@
 //! An entry asserts a unit's whole state and its course, and holds until the next one.
 
 use bitflags::bitflags;
-use bytes::{Buf, BufMut};
+use bytes::{Buf, BufMut, Bytes, BytesMut};
 use prost::Message;
 
 use crate::{
@@ -170,11 +170,23 @@ pub fn room_for_units(head: &SnapshotHead, limit: usize) -> usize {
     limit.saturating_sub(head_bytes(head)) / UNIT_BYTES
 }
 
-pub fn encode(head: &SnapshotHead, units: &[PackedUnit]) -> Vec<u8> {
-    let mut datagram = Vec::with_capacity(head_bytes(head) + size_of_val(units));
-    head.encode_length_delimited(&mut datagram).expect("a Vec has no end");
-    datagram.extend_from_slice(units.as_flattened());
-    datagram
+/// Cuts datagrams from one buffer, which it uses again once they have all been sent.
+#[derive(Default)]
+pub struct Encoder(BytesMut);
+
+impl Encoder {
+    /// A datagram that waits on a congested path keeps this much alive.
+    const BUFFER_BYTES: usize = 16 << 10;
+
+    pub fn encode(&mut self, head: &SnapshotHead, units: &[PackedUnit]) -> Bytes {
+        let length = head_bytes(head) + size_of_val(units);
+        if self.0.capacity() < length {
+            self.0.reserve(length.max(Self::BUFFER_BYTES));
+        }
+        head.encode_length_delimited(&mut self.0).expect("the buffer grows");
+        self.0.extend_from_slice(units.as_flattened());
+        self.0.split().freeze()
+    }
 }
 
 fn head_bytes(head: &SnapshotHead) -> usize {
@@ -233,7 +245,7 @@ mod tests {
         fn a_full_snapshot_keeps_to_its_limit(tick: u32, limit in 100usize..1200) {
             let head = SnapshotHead { tick, ..Default::default() };
             let units = vec![[1; UNIT_BYTES]; room_for_units(&head, limit)];
-            let datagram = encode(&head, &units);
+            let datagram = Encoder::default().encode(&head, &units);
             prop_assert!(datagram.len() <= limit && datagram.len() + UNIT_BYTES > limit);
             let (got, got_units) = decode(&datagram).unwrap();
             prop_assert_eq!((got, got_units.len()), (head, units.len()));
@@ -249,7 +261,7 @@ mod tests {
 
     #[test]
     fn a_cut_off_unit_is_refused() {
-        let datagram = encode(&SnapshotHead::default(), &[[1; UNIT_BYTES]]);
+        let datagram = Encoder::default().encode(&SnapshotHead::default(), &[[1; UNIT_BYTES]]);
         assert!(decode(&datagram[..datagram.len() - 1]).is_err());
     }
 }

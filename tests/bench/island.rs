@@ -6,6 +6,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use prost::bytes::Bytes;
 use rand::{RngExt, SeedableRng, rngs::SmallRng};
 use waystone_game::{Body, Content, Land, Vec2, heading};
 use waystone_proto::{CharacterId, PROTOCOL, Ticket, Yaw, limits::TICK, snapshot, v1::*};
@@ -37,6 +38,7 @@ pub(crate) struct Wanderer {
     pub(crate) session: Session,
     /// Any other is shown nobody, as 10,000 scenes would not fit in memory. The zone cannot tell.
     pub(crate) watches: bool,
+    /// No snapshot has been lost since the last that came.
     pub(crate) has_newest_snapshot: bool,
     /// Its messages wait, as they do behind a lost packet, while its snapshots go on.
     pub(crate) is_stream_stalled: bool,
@@ -209,7 +211,7 @@ impl Island {
         player.read_stream(self.now);
     }
 
-    fn deliver_snapshot(&mut self, to: ConnectionId, mut datagram: Vec<u8>) {
+    fn deliver_snapshot(&mut self, to: ConnectionId, mut datagram: Bytes) {
         let player = &mut self.players[to.0 as usize];
         self.bytes_sent += datagram.len();
         if !player.watches {
@@ -218,7 +220,7 @@ impl Island {
         }
         player.has_newest_snapshot = !self.rng.random_bool(self.loss);
         if player.has_newest_snapshot {
-            player.session.handle(client::Event::Snapshot(LINK, datagram.into()), self.now);
+            player.session.handle(client::Event::Snapshot(LINK, datagram), self.now);
         }
     }
 }

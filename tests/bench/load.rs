@@ -15,6 +15,7 @@ use crate::{
 };
 
 /// Each second, and the first three in cores.
+#[derive(Default)]
 pub(crate) struct Stores {
     pub(crate) postgres: f64,
     pub(crate) redis: f64,
@@ -61,23 +62,52 @@ pub(crate) fn cluster_with(flags: &[&str]) -> Cluster {
     Cluster::start_as(Stack::durable().expect("the stores are not installed"), local)
 }
 
-pub(crate) fn run(cluster: &mut Cluster, flags: &str, hold: Duration) -> Measured {
-    let name: String = flags.matches(char::is_alphanumeric).collect();
-    let path = format!("{}/{name}.json", env!("CARGO_TARGET_TMPDIR"));
-    let mut command =
-        cluster.command(&["bots", "--duration", &hold.as_secs().to_string(), "--report", &path]);
-    fs::remove_file(&path).ok();
-    let mut bots = Process::start(command.args(flags.split(' ')).stdout(Stdio::null()));
-    while !bots.log().contains("holding") {
-        assert!(!bots.has_ended(), "the bots never held");
-        sleep(Duration::from_millis(200));
+/// One `waystone bots` process.
+pub(crate) struct Bots {
+    process: Process,
+    report_path: String,
+}
+
+impl Bots {
+    pub(crate) fn start(cluster: &Cluster, flags: &str, hold: Duration) -> Self {
+        let name: String = flags.matches(char::is_alphanumeric).collect();
+        let path = format!("{}/{name}.json", env!("CARGO_TARGET_TMPDIR"));
+        let mut command = cluster.command(&[
+            "bots",
+            "--duration",
+            &hold.as_secs().to_string(),
+            "--report",
+            &path,
+        ]);
+        fs::remove_file(&path).ok();
+        let process = Process::start(command.args(flags.split(' ')).stdout(Stdio::null()));
+        Self { process, report_path: path }
     }
+
+    pub(crate) fn wait_for_hold(&mut self) {
+        while !self.process.log().contains("holding") {
+            assert!(!self.process.has_ended(), "the bots never held");
+            sleep(Duration::from_millis(200));
+        }
+    }
+
+    pub(crate) fn finish(mut self) -> Measured {
+        self.process.child.wait().unwrap();
+        let report: Value = serde_json::from_slice(&fs::read(&self.report_path).unwrap()).unwrap();
+        eprintln!(
+            "  {}: missed {}, failures {}",
+            self.report_path, report["missed"], report["failures"]
+        );
+        Measured { report, stores: Stores::default() }
+    }
+}
+
+pub(crate) fn run(cluster: &mut Cluster, flags: &str, hold: Duration) -> Measured {
+    let mut bots = Bots::start(cluster, flags, hold);
+    bots.wait_for_hold();
     // Short of the end, when everyone logs out.
     let stores = watch_stores(cluster, hold.mul_f32(0.9));
-    bots.child.wait().unwrap();
-    let report: Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
-    eprintln!("  {path}: missed {}, failures {}", report["missed"], report["failures"]);
-    Measured { report, stores }
+    Measured { stores, ..bots.finish() }
 }
 
 pub(crate) fn watch_stores(cluster: &mut Cluster, time: Duration) -> Stores {

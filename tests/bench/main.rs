@@ -4,6 +4,7 @@
 
 mod baseline;
 mod copies;
+mod cost;
 mod deploys;
 mod fidelity;
 mod island;
@@ -25,8 +26,11 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 type Run = fn(&mut Table);
 
-const RUNS: [(&str, Run); 14] = [
-    ("cost", runs::cost),
+const RUNS: [(&str, Run); 17] = [
+    ("cost", cost::cost),
+    ("full", cost::full),
+    ("mix", runs::mix),
+    ("lossy", runs::lossy),
     ("fidelity", runs::fidelity),
     ("crowd", runs::crowd),
     ("gates", runs::gates),
@@ -38,7 +42,7 @@ const RUNS: [(&str, Run); 14] = [
     ("dungeon", runs::dungeon),
     ("copies", runs::copies),
     ("deploy", deploys::deploy),
-    ("fleet", runs::fleet),
+    ("fleet", cost::fleet),
     ("soak", runs::soak),
 ];
 

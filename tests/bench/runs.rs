@@ -3,25 +3,24 @@
 use std::time::Duration;
 
 use crate::{
-    baseline,
     copies::Dungeon,
     fidelity,
     island::{Island, percentile},
     load::{self, Measured},
-    support::setting,
+    support::{Cluster, Stack, setting},
     table::Table,
-    usage::{cpu_seconds, resident_mb},
+    usage::resident_mb,
 };
 
 const ONE_LAND: &str = "Meadows=1,Ashlands=0";
 /// For wanderers to settle into their long-run spread, which is densest in the middle.
 const SETTLE_TICKS: u32 = 1200;
 
-fn hold() -> Duration {
+pub(crate) fn hold() -> Duration {
     Duration::from_secs(setting("MEASURE_SECONDS", 30))
 }
 
-fn in_one_zone(count: u32, behaviour: &str, more: &str, hold: Duration) -> Measured {
+pub(crate) fn in_one_zone(count: u32, behaviour: &str, more: &str, hold: Duration) -> Measured {
     let flags = format!(
         "--count {count} --behaviour {behaviour} --land Meadows --ramp {}ms --warm-up {}s{more}",
         count * 5,
@@ -30,12 +29,12 @@ fn in_one_zone(count: u32, behaviour: &str, more: &str, hold: Duration) -> Measu
     load::run(&mut load::cluster(ONE_LAND), &flags, hold)
 }
 
-fn record_load(table: &mut Table, what: &str, run: &Measured) {
+pub(crate) fn record_load(table: &mut Table, what: &str, run: &Measured) {
     table.load(what, run.zone_cores(), run.get("generator.cpu_cores"), &run.stores);
 }
 
 /// The words for it, and whether it is playable.
-fn pace(run: &Measured) -> (String, bool) {
+pub(crate) fn pace(run: &Measured) -> (String, bool) {
     let [hertz, delivered, ack, tick] =
         ["snapshots.per_s", "snapshots.delivered", "input_ack_ms.p99", "zones.0.tick_ms.p99"]
             .map(|field| run.get(field));
@@ -44,58 +43,6 @@ fn pace(run: &Measured) -> (String, bool) {
         delivered * 100.0
     );
     (words, run.counts() && hertz >= 19.8 && delivered >= 0.99 && ack < 150.0)
-}
-
-pub(crate) fn cost(table: &mut Table) {
-    let plain_us = baseline::measure(1000, hold().min(Duration::from_secs(30)));
-    let runs = [200, 1000, 2000].map(|count| in_one_zone(count, "wander", "", hold()));
-    let [few_us, us, many_us] =
-        runs.each_ref().map(|run| run.get("zones.0.cpu_us_per_player_tick"));
-    let [few, thousand, many] = &runs;
-
-    let ratio = us / plain_us;
-    let measured = format!("{us:.1} µs against {plain_us:.1} µs: {ratio:.2} times");
-    table.target(
-        "CPU a player a tick, at 1,000",
-        "no more than plain quinn",
-        measured,
-        thousand.counts() && ratio <= 1.0,
-    );
-
-    // A strained zone refuses the last of them, and the other figures would then flatter it.
-    let let_in = many.get("bots.peak");
-    let (words, is_playable) = pace(many);
-    table.target(
-        "2,000 in one zone",
-        "20 Hz, 99% delivered, ack p99 under 150 ms",
-        format!("{let_in} let in; {words}"),
-        is_playable,
-    );
-
-    let kb_s = thousand.get("bytes_per_player_s") / 1e3;
-    table.target(
-        "Bytes to a player, at 1,000",
-        "under 8 KB/s",
-        format!("{kb_s:.1} KB/s"),
-        kb_s < 8.0,
-    );
-
-    let kb =
-        (thousand.get("zones.0.memory_bytes") - thousand.get("zones.0.memory_before_bytes")) / 1e6;
-    table.target("Memory a player, at 1,000", "under 40 KB", format!("{kb:.1} KB"), kb < 40.0);
-
-    let growth = many_us / few_us;
-    let measured =
-        format!("{many_us:.1} µs against {few_us:.1} µs: {growth:.2} times, with {let_in} in");
-    table.target(
-        "CPU a player at 2,000",
-        "within 1.5 times that at 200",
-        measured,
-        few.counts() && let_in >= 2000.0 && growth <= 1.5,
-    );
-
-    record_load(table, "1,000 `wander`", thousand);
-    record_load(table, &format!("{let_in} `wander`"), many);
 }
 
 pub(crate) fn fidelity(table: &mut Table) {
@@ -140,6 +87,53 @@ pub(crate) fn gates(table: &mut Table) {
         &format!("500 `gates`, {:.0} trips a second", count / hold().as_secs_f64()),
         &run,
     );
+}
+
+/// Through a proxy that adds 100 ms to the round trip, and loses 5% of packets each way.
+pub(crate) fn lossy(table: &mut Table) {
+    let cluster = Cluster::start(Stack::Embedded, &["--layers", "Meadows=0,Ashlands=0,Barrow=0"]);
+    let _zones = ["Meadows", "Ashlands"].map(|land| cluster.add_zone_behind_proxy(land, 100, 0.05));
+    let run = load::Bots::start(&cluster, "--count 50 --behaviour gates", 2 * hold()).finish();
+    let [p50, p99, count, failed] = ["gap_ms.p50", "gap_ms.p99", "count", "failed"]
+        .map(|field| run.get(&format!("handoff.{field}")));
+    let corrected = run.get("correction_m.p99");
+    table.target(
+        "A gate's pause on a lossy link",
+        "p99 under 400 ms",
+        format!("{p99:.0} ms at p99, {p50:.0} ms at p50; {failed} of {count} failed; corrections {corrected:.3} m at p99"),
+        run.counts() && count > 0.0 && p99 < 400.0 && failed == 0.0,
+    );
+}
+
+/// A quarter each, by four generators at once.
+pub(crate) fn mix(table: &mut Table) {
+    let mut cluster = load::cluster("Meadows=1,Ashlands=1");
+    let mut generators = ["quest", "raid", "market", "gates"].map(|behaviour| {
+        let flags = format!("--count 250 --behaviour {behaviour} --ramp 10s --warm-up 20s");
+        load::Bots::start(&cluster, &flags, hold())
+    });
+    generators.iter_mut().for_each(load::Bots::wait_for_hold);
+    let stores = load::watch_stores(&mut cluster, hold() / 2);
+    let runs = generators.map(load::Bots::finish);
+    let each = |field| runs.iter().map(move |run| run.get(field));
+    let (hertz, ack) = (
+        each("snapshots.per_s").fold(f64::MAX, f64::min),
+        each("input_ack_ms.p99").fold(0.0, f64::max),
+    );
+    let [kb_s, packets] =
+        ["bytes_per_player_s", "packets_per_player_s"].map(|field| each(field).sum::<f64>() / 4.0);
+    // Those who cross gates see both zones.
+    let cores = runs[3].zone_cores();
+    table.target(
+        "1,000 in a mix of `quest`, `raid`, `market` and `gates`",
+        "20 Hz, ack p99 under 150 ms",
+        format!(
+            "{hertz:.1} Hz and {ack:.0} ms for the worst kind; a player costs {:.1} µs a tick, {:.1} KB/s and {:.2} packets a tick",
+            cores * 50.0, kb_s / 1e3, packets / 20.0
+        ),
+        runs.iter().all(|run| pace(run).1),
+    );
+    table.load("That mix", cores, each("generator.cpu_cores").sum(), &stores);
 }
 
 pub(crate) fn island(table: &mut Table) {
@@ -258,20 +252,6 @@ pub(crate) fn copies(table: &mut Table) {
         "flat: the last 20 minutes within 5% of the first",
         format!("{megabytes:.1?} MB, with {} copies kept", bare.zone.status().copies),
         megabytes[5] <= megabytes[0] * 1.05,
-    );
-}
-
-pub(crate) fn fleet(table: &mut Table) {
-    let mut cluster = load::cluster("Meadows=20,Ashlands=20");
-    let local = cluster.local.child.id();
-    std::thread::sleep(Duration::from_secs(5));
-    let before = cpu_seconds(local);
-    let stores = load::watch_stores(&mut cluster, hold());
-    table.load(
-        "40 empty zones",
-        (cpu_seconds(local) - before) / hold().as_secs_f64(),
-        0.0,
-        &stores,
     );
 }
 

@@ -45,11 +45,13 @@ pub enum Behaviour {
     Dungeon,
     Quest,
     Market,
+    Idle,
+    Steer,
 }
 
 impl Behaviour {
     pub(crate) fn looks_at_others(self) -> bool {
-        !matches!(self, Self::Wander | Self::Crowd | Self::Gates)
+        !matches!(self, Self::Wander | Self::Crowd | Self::Gates | Self::Idle | Self::Steer)
     }
 
     /// The size of its parties, unless the plan says otherwise.
@@ -68,7 +70,7 @@ impl Behaviour {
     /// The area in which test accounts start. `None` for behaviours that do not spread out.
     pub(crate) fn starting_area(self) -> Option<Area> {
         match self {
-            Self::Wander | Self::Fight => Some(ISLAND),
+            Self::Wander | Self::Fight | Self::Idle | Self::Steer => Some(ISLAND),
             // From further out, a short run would be over before anyone reached a gate.
             Self::Mixed => Some(Area { radius_m: 60.0, ..ISLAND }),
             Self::Crowd => Some(CROWD),
@@ -85,7 +87,7 @@ impl Behaviour {
     /// A bot also thinks on every notice, which is enough for one that only runs.
     pub(crate) fn thinks_every(self) -> Duration {
         match self {
-            Self::Wander | Self::Crowd => Duration::from_secs(1),
+            Self::Wander | Self::Crowd | Self::Idle | Self::Steer => Duration::from_secs(1),
             Self::Raid | Self::Dungeon | Self::Quest => waystone_tactics::THINK_EVERY,
             _ => Duration::from_millis(250),
         }
@@ -114,9 +116,11 @@ impl FromStr for Behaviour {
             "dungeon" => Ok(Self::Dungeon),
             "quest" => Ok(Self::Quest),
             "market" => Ok(Self::Market),
+            "idle" => Ok(Self::Idle),
+            "steer" => Ok(Self::Steer),
             _ => Err(
                 "the behaviours are mixed, wander, crowd, gates, fight, items, everything, raid, \
-                 dungeon, quest and market",
+                 dungeon, quest, market, idle and steer",
             ),
         }
     }
@@ -285,11 +289,17 @@ impl Brain {
     fn roaming_area(&self, land: &Land, position: Vec2) -> Option<Area> {
         match self.behaviour {
             Behaviour::Everything if self.may_leave_land => Some(CENTRE),
-            Behaviour::Wander | Behaviour::Mixed | Behaviour::Fight | Behaviour::Everything => {
-                Some(ISLAND)
-            }
+            Behaviour::Wander
+            | Behaviour::Steer
+            | Behaviour::Mixed
+            | Behaviour::Fight
+            | Behaviour::Everything => Some(ISLAND),
             Behaviour::Crowd => Some(CROWD),
-            Behaviour::Raid | Behaviour::Dungeon | Behaviour::Quest | Behaviour::Market => None,
+            Behaviour::Raid
+            | Behaviour::Dungeon
+            | Behaviour::Quest
+            | Behaviour::Market
+            | Behaviour::Idle => None,
             Behaviour::Items => {
                 (position.distance(MARKET.middle) > MARKET.radius_m + 0.2).then_some(MARKET)
             }

@@ -15,7 +15,7 @@ use waystone_session::{Notice, Session};
 use crate::{
     Plan, Shard,
     accounts::Accounts,
-    behaviour::Brain,
+    behaviour::{Behaviour, Brain},
     measure::{BotRecorder, Recorder},
     party::{Membership, Parties},
     planner::Planner,
@@ -91,6 +91,9 @@ impl Bot {
         let on_retry = |reason: &str| recorder.with(|tally| tally.outcomes.retry_join(reason));
         if !plan.behaviour.looks_at_others() {
             player.with(Session::disregard_others);
+        }
+        if plan.behaviour == Behaviour::Steer {
+            player.with(Session::steer_by_hand);
         }
         let (mut land, mut zone) = arrival(player, on_retry).await?;
         self.recorder.with(|bot, tally| bot.end_join(now(), tally));

@@ -32,7 +32,7 @@ use glam::{Vec2, Vec3};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use waystone_proto::{
-    CharacterId, Gait, GroupId, Input, Milestone, TreeId, UnitId,
+    CharacterId, Gait, GroupId, Input, Milestone, TreeId, UnitId, Yaw,
     limits::MAX_PARTY,
     v1::{CharacterState, Heal, Hit, SkillUse, UnitKind},
 };
@@ -245,6 +245,13 @@ impl Realm {
         }
         if uses_a_skill {
             self.follow_casts(id);
+        }
+    }
+
+    /// Takes back steps that a player turns out not to have asked for.
+    pub fn step_back(&mut self, id: UnitId, (position, yaw): (Vec2, Yaw)) {
+        if let Some(unit) = self.units.get_mut(&id).filter(|unit| !unit.body.is_dead()) {
+            (unit.body.position, unit.body.yaw) = (position, yaw);
         }
     }
 

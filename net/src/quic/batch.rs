@@ -19,10 +19,17 @@ pub(super) struct Batch {
 impl Batch {
     /// Adds the packet that quinn has just written.
     pub(super) fn add(&mut self, transmit: Transmit, send_half: &SendHalf) {
-        self.bytes.extend_from_slice(&self.packet[..transmit.size]);
+        self.add_copies(&transmit, 1, send_half);
+    }
+
+    /// QUIC drops all but the first that arrives.
+    pub(super) fn add_copies(&mut self, transmit: &Transmit, copies: usize, send_half: &SendHalf) {
+        for _ in 0..copies {
+            self.bytes.extend_from_slice(&self.packet[..transmit.size]);
+            self.packets.push(Transmit { ..*transmit });
+        }
         self.packet.clear();
-        self.packets.push(transmit);
-        if self.packets.len() == MAX_PACKETS {
+        if self.packets.len() >= MAX_PACKETS {
             self.send(send_half);
         }
     }

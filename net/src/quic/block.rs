@@ -18,10 +18,15 @@ use super::{
 
 pub(super) const SLOTS: usize = 256;
 
+/// With one packet in twenty lost, all three are lost once in 8,000 times.
+const URGENT_COPIES: usize = 3;
+
 type Arrival = (ConnectionHandle, ConnectionEvent);
 
 pub(super) enum Outgoing {
     Message(Bytes),
+    /// The packets that go to the peer in this flush are each sent several times.
+    Urgent,
     Datagram(Bytes),
     Close(CloseReason),
     /// No payload: only QUIC's own frames, such as acknowledgements.
@@ -115,11 +120,12 @@ impl Block {
 
     pub(super) fn flush(&mut self, send_half: &SendHalf) {
         self.outbox.sort_by_key(|(id, _)| id.handle().0);
-        let mut outbox = self.outbox.drain(..).peekable();
+        let (mut outbox, mut copies) = (self.outbox.drain(..).peekable(), 1);
         while let Some((id, outgoing)) = outbox.next() {
             let (slot, now) = (&mut self.slots[id.handle().0 % SLOTS], Instant::now());
             let Some(peer) = slot.holding(id) else { continue };
             match outgoing {
+                Outgoing::Urgent => copies = URGENT_COPIES,
                 Outgoing::Message(frame) => peer.send(frame, now, &mut self.news),
                 Outgoing::Datagram(datagram) => {
                     self.batch.traffic.overtaken += u64::from(peer.send_datagram(datagram, now));
@@ -135,8 +141,9 @@ impl Block {
                 continue;
             }
             while let Some(transmit) = peer.quic.poll_transmit(now, 1, &mut self.batch.packet) {
-                self.batch.add(transmit, send_half);
+                self.batch.add_copies(&transmit, copies, send_half);
             }
+            copies = 1;
             if peer.quic.is_closed() {
                 peer.poll_events(self.limits, now, &mut self.news);
             }
@@ -170,7 +177,7 @@ impl Slot {
             is_gone |= event.is_drained();
             for_endpoint.push((peer.id.handle(), event));
         }
-        (self.deadline, self.is_in_play) = (peer.deadline(now), peer.is_in_play(now));
+        (self.deadline, self.is_in_play) = (peer.deadline(), peer.is_in_play(now));
         if is_gone {
             *self = Self::default();
         }

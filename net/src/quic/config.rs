@@ -3,7 +3,8 @@
 use std::{sync::Arc, time::Duration};
 
 use quinn_proto::{
-    ClientConfig, ServerConfig, TransportConfig, VarInt,
+    ClientConfig, EndpointConfig, RandomConnectionIdGenerator, ServerConfig, TransportConfig,
+    VarInt,
     crypto::rustls::{QuicClientConfig, QuicServerConfig},
 };
 use rustls::crypto::{CryptoProvider, aws_lc_rs};
@@ -15,6 +16,8 @@ use crate::{Fingerprint, Identity, TlsError};
 const ALPN: &[u8] = b"waystone";
 /// Zones are known by fingerprint, so the name is only a formality of TLS.
 pub const SERVER_NAME: &str = "zone";
+/// Every packet to a client carries its connection id, which need only differ from the others on its socket.
+const CLIENT_ID_BYTES: usize = 3;
 const IDLE_TIMEOUT_MS: u32 = 5_000;
 const KEEP_ALIVE: Duration = Duration::from_secs(1);
 /// Stream bytes that a peer may leave unacknowledged.
@@ -55,6 +58,14 @@ pub fn client_config(zone: Fingerprint) -> Result<ClientConfig, TlsError> {
     let mut config = ClientConfig::new(Arc::new(QuicClientConfig::try_from(tls)?));
     config.transport_config(Arc::new(transport));
     Ok(config)
+}
+
+pub(super) fn endpoint_config(is_server: bool) -> Arc<EndpointConfig> {
+    let mut config = EndpointConfig::default();
+    if !is_server {
+        config.cid_generator(|| Box::new(RandomConnectionIdGenerator::new(CLIENT_ID_BYTES)));
+    }
+    config.into()
 }
 
 /// Only X25519, whose handshake is the cheapest and fits one packet, and only the cheaper ciphers.

@@ -14,7 +14,7 @@ use quinn_proto::{
 };
 
 /// A full snapshot each tick over a 200 ms round trip, with its late acknowledgement.
-const FLOOR_BYTES: u64 = 6 * 1200;
+const FLOOR_BYTES: u64 = 10 * 1200;
 
 static CUBIC: LazyLock<Arc<CubicConfig>> = LazyLock::new(Arc::default);
 

@@ -22,6 +22,7 @@ use super::{
     admission::{Admission, Verdict},
     batch::Batch,
     block::Outgoing,
+    config::endpoint_config,
     frame,
     peers::Peers,
     socket::{Inbox, Socket},
@@ -77,7 +78,12 @@ impl Hub {
         Ok(Self {
             socket: Socket::new(socket)?,
             inbox: None,
-            endpoint: Endpoint::new(Arc::default(), config.map(Arc::new), false, None),
+            endpoint: Endpoint::new(
+                endpoint_config(admission.is_some()),
+                config.map(Arc::new),
+                false,
+                None,
+            ),
             admission,
             peers: Peers::new(limits),
             replies: Batch::default(),
@@ -121,6 +127,12 @@ impl Hub {
         self.peers.post(to, Outgoing::Message(frame(message)));
     }
 
+    /// For a message that a player is waiting for. To resend a lost one would take a round trip and more.
+    pub fn send_urgently(&mut self, to: PeerId, message: &impl Message) {
+        self.send(to, message);
+        self.peers.post(to, Outgoing::Urgent);
+    }
+
     pub fn send_datagram(&mut self, to: PeerId, datagram: Bytes) {
         self.peers.post(to, Outgoing::Datagram(datagram));
     }
@@ -152,6 +164,12 @@ impl Hub {
     /// UDP payload, over the connection's life.
     pub fn bytes_received(&mut self, from: PeerId) -> Option<u64> {
         self.peers.get(from).map(|peer| peer.quic.stats().udp_rx.bytes)
+    }
+
+    /// Both ways, over the connection's life.
+    pub fn packets_carried(&mut self, with: PeerId) -> Option<u64> {
+        let stats = self.peers.get(with)?.quic.stats();
+        Some(stats.udp_rx.datagrams + stats.udp_tx.datagrams)
     }
 
     /// The traffic since the last call.

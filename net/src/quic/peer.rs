@@ -9,13 +9,19 @@ use bytes::Bytes;
 use quinn_proto::{
     Connection, ConnectionError, Dir, Event, ReadError, SendDatagramError, StreamEvent, StreamId,
 };
-use waystone_proto::{CloseReason, limits::TICK};
+use waystone_proto::{
+    CloseReason,
+    limits::{STANDING_HOLD, TICK},
+};
 
 use super::{Heard, Limits, Loss, PeerId, frames::Reassembly};
 
 /// The most messages that may queue beyond QUIC's send window. A peer that lets more pile up is
 /// closed.
 const MAX_UNSENT: usize = 256;
+
+/// A peer in play is sent a datagram at least this often, and sends one.
+const LONGEST_QUIET: Duration = TICK.saturating_mul(STANDING_HOLD - 2);
 
 pub(super) type News = VecDeque<(PeerId, Heard)>;
 
@@ -27,8 +33,9 @@ pub(super) struct Peer {
     reassembly: Reassembly,
     second_began: Instant,
     heard_this_second: u32,
-    /// Until this time, the peer is assumed to be sent a datagram every tick.
+    /// The peer will be sent another datagram by this time.
     in_play_until: Instant,
+    last_datagram_heard: Instant,
     has_ended: bool,
 }
 
@@ -43,6 +50,7 @@ impl Peer {
             second_began: now,
             heard_this_second: 0,
             in_play_until: now,
+            last_datagram_heard: now,
             has_ended: false,
         }
     }
@@ -53,16 +61,22 @@ impl Peer {
         now < self.in_play_until
     }
 
-    /// The timers of a peer in play can wait a tick, as a datagram will be sent by then.
-    pub(super) fn deadline(&mut self, now: Instant) -> Option<Instant> {
-        let grace = if self.is_in_play(now) { TICK } else { Duration::ZERO };
-        Some(self.quic.poll_timeout()? + grace)
+    /// The timers of a peer in play can wait for the next datagram, unless it has fallen silent.
+    pub(super) fn deadline(&mut self) -> Option<Instant> {
+        let patience = self.in_play_until.min(self.last_datagram_heard + LONGEST_QUIET);
+        Some(self.quic.poll_timeout()?.max(patience))
+    }
+
+    /// A message is acknowledged, or sent again, soon, unless a datagram goes with it.
+    fn hurry(&mut self, now: Instant) {
+        self.in_play_until = self.in_play_until.min(now + 2 * TICK);
     }
 
     pub(super) fn send(&mut self, frame: Bytes, now: Instant, news: &mut News) {
         if self.has_ended {
             return;
         }
+        self.hurry(now);
         self.unsent.push_back(frame);
         self.write();
         if self.unsent.len() > MAX_UNSENT {
@@ -75,7 +89,7 @@ impl Peer {
         if self.has_ended {
             return false;
         }
-        self.in_play_until = now + 2 * TICK;
+        self.in_play_until = now + LONGEST_QUIET;
         let Err(SendDatagramError::Blocked(datagram)) = self.quic.datagrams().send(datagram, false)
         else {
             return false;
@@ -106,7 +120,7 @@ impl Peer {
         now: Instant,
         news: &mut News,
     ) -> Result<(), CloseReason> {
-        let mut lost = None;
+        let (mut lost, told) = (None, news.len());
         while let Some(event) = self.quic.poll() {
             match event {
                 Event::Connected => {
@@ -128,11 +142,16 @@ impl Peer {
                 _ => {}
             }
         }
+        let has_message = news.len() > told;
         // Datagrams are read after the stream, as a snapshot may refer to a unit that a message in
         // the same packet introduced.
         while let Some(datagram) = self.quic.datagrams().recv() {
             self.count_one(limits, now)?;
+            self.last_datagram_heard = now;
             news.push_back((self.id, Heard::Datagram(datagram)));
+        }
+        if has_message && self.last_datagram_heard < now {
+            self.hurry(now);
         }
         self.has_ended = lost.is_some();
         news.extend(lost.map(|loss| (self.id, Heard::Lost(loss))));

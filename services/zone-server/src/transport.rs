@@ -6,7 +6,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use prost::Message;
+use prost::{Message, bytes::Bytes};
 pub(crate) use waystone_net::quic::bind;
 use waystone_net::{
     Identity,
@@ -96,11 +96,14 @@ impl Transport {
     }
 
     pub(crate) fn send(&mut self, to: ConnectionId, message: to_client::Message) {
-        self.0.send(PeerId(to.0), &ToClient { message: Some(message) });
+        let ends_a_pause =
+            matches!(message, to_client::Message::Depart(_) | to_client::Message::Welcome(_));
+        let send = if ends_a_pause { Hub::send_urgently } else { Hub::send };
+        send(&mut self.0, PeerId(to.0), &ToClient { message: Some(message) });
     }
 
-    pub(crate) fn send_datagram(&mut self, to: ConnectionId, datagram: Vec<u8>) {
-        self.0.send_datagram(PeerId(to.0), datagram.into());
+    pub(crate) fn send_datagram(&mut self, to: ConnectionId, datagram: Bytes) {
+        self.0.send_datagram(PeerId(to.0), datagram);
     }
 
     pub(crate) fn close(&mut self, id: ConnectionId, reason: CloseReason) {

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use bytes::Bytes;
 use waystone_proto::{
     CharacterId, CloseReason, CopyId, ItemId, Ticket, ZoneId,
     v1::{
@@ -122,7 +123,7 @@ pub enum Event {
 #[derive(Debug, PartialEq)]
 pub enum Action {
     Send(ConnectionId, to_client::Message),
-    Snapshot(ConnectionId, Vec<u8>),
+    Snapshot(ConnectionId, Bytes),
     Close(ConnectionId, CloseReason),
 
     /// Find the layer that a trip to `land` would go to. Answered by [`Event::Scouted`].

@@ -1,41 +1,47 @@
 //! Whether the zone has more players than its machine can carry, whatever its capacity says.
 
-use std::time::Duration;
+use std::{collections::VecDeque, time::Duration};
 
 use waystone_proto::limits::TICK;
 
-/// The share of a tick that is spent working, over the last few seconds.
+/// The share of a tick that is spent working.
 const STRAINED_ABOVE: f32 = 0.9;
 const RELIEVED_BELOW: f32 = 0.75;
-const MEMORY_TICKS: f32 = 60.0;
+const MEMORY_TICKS: usize = 60;
+/// Arrivals cost far more than play, and are soon over. What the players need is judged from the
+/// cheapest of this many parts of the time that is remembered.
+const PARTS: usize = 12;
 /// With fewer, slow ticks are not the players' doing, and turning any away would not help.
 const FEWEST_PLAYERS: usize = 250;
 
 #[derive(Default)]
 pub(crate) struct Strain {
-    busy_share: f32,
-    /// Over the same time.
-    players: f32,
+    /// The share of each recent tick that one player took.
+    shares: VecDeque<f32>,
     is_strained: bool,
 }
 
 impl Strain {
     /// True if the zone has just become strained, or just stopped being so.
     pub(crate) fn observe(&mut self, tick_cost: Duration, players: usize) -> bool {
-        // One long pause is no strain.
-        let share = tick_cost.div_duration_f32(TICK).min(2.0);
-        self.busy_share += (share - self.busy_share) / MEMORY_TICKS;
-        self.players += (players as f32 - self.players) / MEMORY_TICKS;
-        // The average lags, so it is scaled to the players here now. Otherwise a rush would overshoot.
-        let coming_share =
-            self.busy_share * players as f32 / self.players.max(FEWEST_PLAYERS as f32);
+        self.shares.truncate(MEMORY_TICKS - 1);
+        self.shares
+            .push_front(tick_cost.div_duration_f32(TICK) / players.max(FEWEST_PLAYERS) as f32);
         let limit = if self.is_strained { RELIEVED_BELOW } else { STRAINED_ABOVE };
-        let is_strained = coming_share > limit && players >= FEWEST_PLAYERS;
+        let is_strained = players >= FEWEST_PLAYERS && self.share_of_one() * players as f32 > limit;
         std::mem::replace(&mut self.is_strained, is_strained) != is_strained
     }
 
     pub(crate) fn is_strained(&self) -> bool {
         self.is_strained
+    }
+
+    /// A part is several ticks, as a zone's work is not spread evenly over them.
+    fn share_of_one(&mut self) -> f32 {
+        let parts = self.shares.make_contiguous().chunks(MEMORY_TICKS / PARTS);
+        let mut sums = [0.0; PARTS];
+        sums.iter_mut().zip(parts).for_each(|(sum, part)| *sum = part.iter().sum());
+        sums.into_iter().fold(f32::MAX, f32::min) / (MEMORY_TICKS / PARTS) as f32
     }
 }
 
@@ -66,6 +72,19 @@ mod tests {
             strain.is_strained()
         };
         assert!(is_strained_with(players * 9 / 10) && !is_strained_with(players * 4 / 5));
+    }
+
+    #[test]
+    fn the_cost_of_arriving_turns_nobody_away_whom_the_zone_can_carry() {
+        let mut strain = Strain::default();
+        let players = (0..1200).fold(0, |players, tick| {
+            // Logins come in waves, each of which takes half a tick more.
+            let arrivals = if players < 1700 && tick % 20 < 10 { TICK / 2 } else { Duration::ZERO };
+            strain.observe(TICK * players as u32 / 2000 + arrivals, players);
+            assert!(!strain.is_strained(), "with {players}");
+            1700.min(players + 10)
+        });
+        assert_eq!(players, 1700);
     }
 
     #[test]

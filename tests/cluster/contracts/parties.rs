@@ -3,9 +3,12 @@
 use std::time::Duration;
 
 use futures_util::future::{join, join_all};
-use waystone_game::{Content, objects::ItemOperation, transaction::Transaction};
+use waystone_game::{
+    objects::{ItemOperation, Object},
+    transaction::Transaction,
+};
 use waystone_proto::{
-    CharacterId, Milestone, ObjectId,
+    CharacterId, ItemId, Milestone, ObjectId,
     limits::TICKET_LIFE,
     v1::{ChangeGroup, Denial, GroupAction, GroupKind, MemberRank},
 };
@@ -220,11 +223,10 @@ async fn a_group_is_released_in_one_write_and_its_place_goes_with_it(store: &Sto
 async fn a_group_is_claimed_in_one_write_as_each_would_be_alone(store: &Store) {
     let [a, b, forger, stray] = &players(store).await;
     form(store, &[a, b]).await;
-    let items = &Content::built_in().items;
-    let pouch = items.make(ObjectId(1), items.named("Pouch").unwrap().id, 1);
+    let thing = Object::plain(ObjectId(1), ItemId(1), 1);
     assert_eq!(
         store
-            .transact(&write(1, Transaction::of("gift", a.id, ItemOperation::Grant(pouch, None))))
+            .transact(&write(1, Transaction::of("gift", a.id, ItemOperation::Grant(thing, None))))
             .await
             .result,
         Ok(())

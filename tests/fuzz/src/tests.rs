@@ -50,7 +50,8 @@ fn said() -> impl Strategy<Value = (u8, Vec<u8>)> {
         (number(), prop::collection::vec(any::<u32>(), 0..12), number(), any::<u32>()).prop_map(
             |(newest, packed, snapshot, understood)| (
                 1,
-                Inputs { newest, packed, snapshot, understood }.encode_to_vec()
+                Inputs { newest, packed, snapshot, understood, holds: understood % 20 }
+                    .encode_to_vec()
             )
         ),
     ]
@@ -74,6 +75,7 @@ fn heard() -> impl Strategy<Value = (u8, Vec<u8>)> {
                         .encode_length_delimited_to_vec(),
                     states: state.into(),
                     vanished: vec![b],
+                    targets: [(a, b)].into(),
                     tick: a,
                 }),
                 1 => Heard::Happenings(
@@ -115,10 +117,19 @@ fn heard() -> impl Strategy<Value = (u8, Vec<u8>)> {
             });
             (
                 1,
-                waystone_proto::snapshot::encode(
-                    &SnapshotHead { tick: a, input_ack: b, own, tick_cost_us: a },
-                    &[unit],
-                ),
+                waystone_proto::snapshot::Encoder::default()
+                    .encode(
+                        &SnapshotHead {
+                            tick: a,
+                            input_ack: b,
+                            own,
+                            tick_cost_us: a,
+                            assumed: a % 3,
+                            skipped: b,
+                        },
+                        &[unit],
+                    )
+                    .to_vec(),
             )
         });
     prop_oneof![message, snapshot]

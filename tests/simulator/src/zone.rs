@@ -184,6 +184,7 @@ impl Process {
                         Message::Greeting(_) => Heard::Linked(link.id, self.land.clone()),
                         Message::Welcome(mut welcome) => {
                             welcome.resumed.take_if(|_| link.client.is_old);
+                            welcome.holds_inputs &= !link.client.is_old;
                             Heard::Message(link.id, Message::Welcome(welcome))
                         }
                         message => Heard::Message(link.id, message),
@@ -195,7 +196,7 @@ impl Process {
                         link.send_to_client(
                             sim,
                             Delivery::Datagram,
-                            Heard::Snapshot(link.id, datagram.into()),
+                            Heard::Snapshot(link.id, datagram),
                         )
                     });
                 }

@@ -55,7 +55,7 @@ pub(super) struct Load {
     /// Send every bot to this zone, by its id in `admin zones`
     #[arg(long, env = "WAYSTONE_ZONE", value_name = "ID")]
     zone: Option<String>,
-    /// mixed, wander, crowd, gates, fight, items, everything, raid, dungeon, quest or market [default: mixed]
+    /// mixed, wander, crowd, gates, fight, items, everything, raid, dungeon, quest, market, idle or steer [default: mixed]
     #[arg(long, env = "WAYSTONE_BEHAVIOUR", alias = "behavior")]
     behaviour: Option<Behaviour>,
     /// Play in parties of this many, which cross gates together [default: 1; raid 5; dungeon 3]

@@ -113,10 +113,10 @@ impl Collector {
     pub(super) fn note(&mut self, sample: Sample, now: Instant, tally: &mut Tally) {
         match sample {
             _ if !matches!(self.life, Life::Active) => {}
-            Sample::Snapshot { zone, tick, tick_cost, gap, own, correction_m } => {
+            Sample::Snapshot { zone, tick, tick_cost, skipped, gap, own, correction_m } => {
                 self.trail.step(tick, &own);
                 tally.corrections.record_metres(correction_m);
-                self.note_snapshot(&zone, tick, tick_cost, gap, now, tally);
+                self.note_snapshot(&zone, (tick, skipped), tick_cost, gap, now, tally);
             }
             Sample::Arrival { land, way, own } => {
                 if way == Way::Unspecified {
@@ -138,6 +138,10 @@ impl Collector {
                 }
                 None => self.stray_bytes += bytes,
             },
+            Sample::Packets(packets) => {
+                let zone = self.attendance.as_ref().map(|it| tally.zone(it.zone.id.as_str()));
+                zone.into_iter().for_each(|zone| zone.seen.packets += packets);
+            }
             Sample::Answer(time) => tally.answers.record(time),
             Sample::Lateness(time) => tally.lateness.record(time),
             Sample::Handoff(gap) => tally.handoffs.record(gap),
@@ -152,7 +156,7 @@ impl Collector {
     fn note_snapshot(
         &mut self,
         id: &ZoneId,
-        tick: u32,
+        (tick, skipped): (u32, u32),
         tick_cost: Duration,
         gap: Option<Duration>,
         now: Instant,
@@ -162,12 +166,15 @@ impl Collector {
         let new = || Attendance::new(self.headcounts.clone(), id, land, now);
         let attendance = self.attendance.get_or_insert_with(new);
         let missed = attendance.hear(id, land, now, tally);
-        self.last_ack_at.take_if(|_| missed > 0);
+        self.last_ack_at =
+            self.last_ack_at.filter(|_| missed == 0).map(|at| now.min(at + TICK * skipped));
 
         let zone = tally.zone(id.as_str());
         let passed = self.last_tick.replace(tick).map_or(1, |last| tick.wrapping_sub(last));
-        zone.seen.snapshots += 1;
-        zone.seen.ticks += u64::from(passed.saturating_sub(missed).max(1));
+        let due = passed.saturating_sub(missed).max(1);
+        // One that the zone had no reason to send counts as delivered.
+        zone.seen.snapshots += u64::from(due.min(1 + skipped));
+        zone.seen.ticks += u64::from(due);
         gap.inspect(|gap| zone.seen.snapshot_gaps.record(*gap));
         // Reading first means that only one bot writes to this shared counter.
         let newest = &attendance.zone.newest_tick;

@@ -68,6 +68,9 @@ pub(crate) struct Seen {
     #[serde(default)]
     pub(crate) ticks_out_of_play: u64,
     pub(crate) bytes: u64,
+    /// Both ways.
+    #[serde(default)]
+    pub(crate) packets: u64,
     pub(crate) snapshot_gaps: Samples,
     pub(crate) input_acks: Samples,
 }
@@ -253,6 +256,7 @@ impl AddAssign<&Self> for Seen {
         self.ticks += other.ticks;
         self.ticks_out_of_play += other.ticks_out_of_play;
         self.bytes += other.bytes;
+        self.packets += other.packets;
         self.snapshot_gaps += &other.snapshot_gaps;
         self.input_acks += &other.input_acks;
     }

@@ -69,6 +69,7 @@ impl Rig {
             zone: self.zone.into(),
             tick: self.zone_tick,
             tick_cost: Duration::ZERO,
+            skipped: 0,
             gap: Some(gap),
             own: OwnState::default(),
             correction_m: 0.0,

@@ -67,6 +67,7 @@ pub(super) struct Received {
     pub(super) snapshot_gap_ms: Spread,
     pub(super) input_ack_ms: Spread,
     pub(super) bytes_per_player_s: f64,
+    pub(super) packets_per_player_s: f64,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -227,6 +228,7 @@ impl Received {
             snapshot_gap_ms: (&seen.snapshot_gaps).into(),
             input_ack_ms: (&seen.input_acks).into(),
             bytes_per_player_s: seen.bytes_per_s(in_play_s).unwrap_or(0.0),
+            packets_per_player_s: ratio(seen.packets as f64, in_play_s).unwrap_or(0.0),
         }
     }
 }

@@ -32,6 +32,7 @@ impl Report {
         let (quests, trades) = (self.figures.quests, self.figures.trades);
         let Chat { lines_heard, npc_lines_heard } = self.figures.chat;
         let (snapshots, kilobytes) = (&received.snapshots, received.bytes_per_player_s / 1000.0);
+        let packets = received.packets_per_player_s;
         let (hold_s, moving, delivered) = (self.hold_s, moving * 100.0, percent(received));
         let counted = |spread: &Spread| {
             (spread.samples > 0).then(|| format!("{spread}, over {}", spread.samples))
@@ -56,7 +57,12 @@ impl Report {
             ("snapshots", Some(format!("{delivered} delivered, {:.1} a second", snapshots.per_s))),
             ("snapshot gap", Some(received.snapshot_gap_ms.to_string())),
             ("input to ack", Some(received.input_ack_ms.to_string())),
-            ("received", Some(format!("{kilobytes:.1} KB/s a player"))),
+            (
+                "received",
+                Some(format!(
+                    "{kilobytes:.1} KB/s a player, with {packets:.1} packets a second both ways"
+                )),
+            ),
             ("corrections", Some(corrections)),
             ("handoffs", Some(format!("{}, and {} failed", handoff.count, handoff.failed))),
             ("handoff gap", (handoff.count > 0).then(|| handoff.gap_ms.to_string())),

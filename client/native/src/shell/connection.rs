@@ -75,6 +75,7 @@ pub(super) struct Connection {
     to: ZoneAddress,
     suspect_socket: SocketId,
     bytes_counted: u64,
+    packets_counted: u64,
 }
 
 impl Connection {
@@ -88,7 +89,16 @@ impl Connection {
         let address = to.address.clone();
         transport.spawn(driver, async move { Outcome::Found(link, look_up(&address).await) });
         let stage = Stage::Dialling { deadline: Instant::now() + HANDSHAKE_DEADLINE };
-        Self { link, driver, key: None, stage, to, suspect_socket, bytes_counted: 0 }
+        Self {
+            link,
+            driver,
+            key: None,
+            stage,
+            to,
+            suspect_socket,
+            bytes_counted: 0,
+            packets_counted: 0,
+        }
     }
 
     pub(super) fn on_found(
@@ -138,7 +148,9 @@ impl Connection {
     }
 
     pub(super) fn send(&self, message: &ToZone, transport: &mut Transport) {
-        self.with_hub(transport, |hub, peer| hub.send(peer, message));
+        let ends_a_pause = matches!(message.message, Some(to_zone::Message::Join(_)));
+        let send = if ends_a_pause { quic::Hub::send_urgently } else { quic::Hub::send };
+        self.with_hub(transport, |hub, peer| send(hub, peer, message));
     }
 
     pub(super) fn send_datagram(&self, datagram: Vec<u8>, transport: &mut Transport) {
@@ -149,6 +161,12 @@ impl Connection {
     pub(super) fn new_bytes(&mut self, transport: &mut Transport) -> u64 {
         let total = self.with_hub(transport, quic::Hub::bytes_received).flatten();
         total.map_or(0, |total| total - std::mem::replace(&mut self.bytes_counted, total))
+    }
+
+    /// The packets, both ways, since the last call.
+    pub(super) fn new_packets(&mut self, transport: &mut Transport) -> u64 {
+        let total = self.with_hub(transport, quic::Hub::packets_carried).flatten();
+        total.map_or(0, |total| total - std::mem::replace(&mut self.packets_counted, total))
     }
 
     pub(super) fn socket(&self) -> SocketId {

@@ -75,6 +75,12 @@ impl Driver {
             let bytes =
                 self.connections.iter_mut().map(|connection| connection.new_bytes(transport)).sum();
             self.observe(Sample::Bytes(bytes));
+            let packets = self
+                .connections
+                .iter_mut()
+                .map(|connection| connection.new_packets(transport))
+                .sum();
+            self.observe(Sample::Packets(packets));
         }
         if let Some(lost) = self.connections.iter().find_map(|connection| connection.overdue(now)) {
             self.handle(lost, transport);
@@ -177,6 +183,7 @@ impl Driver {
         };
         let mut connection = self.connections.swap_remove(index);
         self.observe(Sample::Bytes(connection.new_bytes(transport)));
+        self.observe(Sample::Packets(connection.new_packets(transport)));
         self.newest_socket = self.newest_socket.max(connection.socket());
         connection.hang_up(transport);
     }

@@ -157,6 +157,9 @@ pub enum Sample {
         zone: ZoneId,
         tick: u32,
         tick_cost: Duration,
+        /// The ticks since the last snapshot that came, for which the zone had no reason to send one.
+        skipped: u32,
+        /// The time since that snapshot, less those ticks.
         gap: Option<Duration>,
         own: OwnState,
         /// How far this snapshot moved the predicted body.
@@ -178,4 +181,6 @@ pub enum Sample {
     Disconnected(String),
     /// UDP payload received since the last such sample.
     Bytes(u64),
+    /// UDP packets sent and received since the last such sample.
+    Packets(u64),
 }

@@ -109,7 +109,7 @@ impl Session {
             &mut self.phase
         {
             let inputs = match self.scene.as_ref().filter(|_| *way == Way::Layer) {
-                Some(scene) => Inputs { snapshot: 0, understood: 0, ..scene.unacknowledged() },
+                Some(scene) => scene.unacknowledged(),
                 None => Inputs {
                     newest: 1,
                     packed: vec![self.steering.held().pack()],

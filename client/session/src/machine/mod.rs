@@ -104,6 +104,7 @@ pub struct Session {
     recovery: Option<Recovery>,
 
     looks_at_others: bool,
+    has_shaky_hand: bool,
     links_made: u32,
     now: Instant,
     rng: SmallRng,
@@ -125,6 +126,7 @@ impl Session {
             bound_for: None,
             recovery: None,
             looks_at_others: true,
+            has_shaky_hand: false,
             links_made: 0,
             now,
             rng,
@@ -205,6 +207,11 @@ impl Session {
     /// and the session discards it.
     pub fn disregard_others(&mut self) {
         self.looks_at_others = false;
+    }
+
+    /// Turns a little to either side in every tick, as a hand on a mouse does. For a load test.
+    pub fn steer_by_hand(&mut self) {
+        self.has_shaky_hand = true;
     }
 
     /// Tells the zone that the client is now showing its land.

@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
+use rand::RngExt;
 use waystone_proto::{
-    CloseReason,
+    CloseReason, Gait, Yaw,
     limits::TICKS_PER_SECOND,
     same_name, snapshot,
     v1::{GateShut, OwnSheet, to_client::Message},
@@ -14,6 +15,9 @@ use crate::{Condition, printable};
 
 /// Counted in our own ticks, so that a client that was itself paused does not blame the zone.
 const MAX_SILENT_TICKS: u32 = 2 * TICKS_PER_SECOND;
+
+/// Two degrees.
+const SHAKE: i16 = 364;
 
 impl Session {
     pub(super) fn play(&mut self) {
@@ -39,12 +43,22 @@ impl Session {
             input = scene.keep_fighting(input);
         }
         input.dodge |= std::mem::take(&mut self.wants_to_dodge);
+        // It means nothing while standing, and must not pass for a change.
+        if input.gait == Gait::Stand {
+            input.yaw = Yaw::default();
+        } else if self.has_shaky_hand {
+            input.yaw.0 = input.yaw.0.wrapping_add_signed(self.rng.random_range(-SHAKE..=SHAKE));
+        }
         scene.predict(input, self.now);
     }
 
     pub(super) fn send_inputs(&mut self) {
-        if let (Phase::Playing { link, .. }, Some(scene)) = (&self.phase, &self.scene) {
-            self.actions.push_back(Action::Inputs(link.id, scene.unacknowledged()));
+        // A trip or an answer is to come, and what is lost of it should be missed soon.
+        let is_busy = self.ahead.is_some() || self.requests.is_waiting();
+        if let (Phase::Playing { link, .. }, Some(scene)) = (&self.phase, &mut self.scene)
+            && let Some(inputs) = scene.take_inputs(is_busy, self.now)
+        {
+            self.actions.push_back(Action::Inputs(link.id, inputs));
         }
     }
 
@@ -68,7 +82,8 @@ impl Session {
             tick: head.tick,
             tick_cost,
             gap: applied.gap,
-            own: head.own.unwrap_or_default(),
+            skipped: applied.skipped,
+            own: applied.own,
             correction_m: applied.correction_m,
         });
         self.notice_changes(before, after);

@@ -36,6 +36,10 @@ pub(super) struct Requests {
 }
 
 impl Requests {
+    pub(super) fn is_waiting(&self) -> bool {
+        !self.unanswered.is_empty()
+    }
+
     pub(super) fn is_moving_things(&self) -> bool {
         self.unanswered.values().any(|(kind, _)| matches!(kind, Kind::Move(_) | Kind::Sort(_)))
     }

@@ -3,13 +3,15 @@
 use std::time::Duration;
 
 use waystone_game::{Progress, Route, Vec2};
-use waystone_proto::{Input, limits::TICK, v1::Denial};
+use waystone_proto::{Input, Yaw, limits::TICK, v1::Denial};
 
 use super::{Notice, Session};
 use crate::Scene;
 
 /// A push can leave a body where its route no longer works.
 const REPLANS: u32 = 3;
+/// A tenth of a degree.
+const WAVER: u16 = 18;
 
 pub(super) enum Steering {
     /// `tapped` keeps an attack that was pressed and released between two ticks.
@@ -78,7 +80,7 @@ impl Steering {
             Self::Attacking { .. } if body.restraints.swing_ms.is_none() => *self = settling,
             Self::Following { route, to, replans } if body.is_free(scene.weapon()) => {
                 match route.follow(&scene.land, body.position) {
-                    Progress::Going(input) => return (input, None),
+                    Progress::Going(input) => return (keep_heading(input, body.yaw), None),
                     Progress::Arrived => *self = settling,
                     Progress::Stuck => {
                         match Route::to(&scene.land, body.position, *to).filter(|_| *replans > 0) {
@@ -120,6 +122,12 @@ impl Steering {
         *self = Self::default();
         (Input::default(), Some(notice))
     }
+}
+
+/// A route's heading wavers by rounding. To follow that would make every input a change.
+fn keep_heading(input: Input, heading: Yaw) -> Input {
+    let turn = input.yaw.0.wrapping_sub(heading.0).cast_signed().unsigned_abs();
+    if turn <= WAVER { Input { yaw: heading, ..input } } else { input }
 }
 
 impl Session {

@@ -93,9 +93,9 @@ impl Rig {
             tick: self.zone_tick,
             input_ack,
             own: Some(body.own_state()),
-            tick_cost_us: 0,
+            ..SnapshotHead::default()
         };
-        self.handle(Event::Snapshot(link, snapshot::encode(&head, &[]).into()));
+        self.handle(Event::Snapshot(link, snapshot::Encoder::default().encode(&head, &[])));
     }
 
     fn ticks(&mut self, count: u32) {

@@ -7,6 +7,7 @@ mod effects;
 pub(crate) mod groups;
 mod moves;
 mod others;
+mod outbox;
 mod prediction;
 mod quests;
 mod spells;
@@ -26,7 +27,7 @@ use waystone_game::{
 };
 use waystone_proto::{
     Input, ItemId, Milestone, ObjectId, TreeId, UnitId, Yaw, ZoneId,
-    limits::{MAX_ENERGY, TICK},
+    limits::{MAX_ENERGY, SKIPPED_MODULUS, TICK},
     snapshot::{self, Afflictions, Motion, PackedUnit},
     v1::{
         Bag, Ground, Happenings, Inputs, OwnState, Rankings, Sheet, Sightings, SnapshotHead, Trees,
@@ -42,7 +43,7 @@ pub use groups::{Groups, Invitation, InvitedTo, PartyMember, rank_name};
 use moves::Continuity;
 pub use others::Other;
 use others::{DELAY_TICKS, ZoneClock};
-use prediction::Prediction;
+use prediction::{Acknowledged, Prediction};
 use spells::Spells;
 pub use spells::{Area, Casting};
 pub use trade::{Offer, Trade};
@@ -139,6 +140,9 @@ pub struct Scene {
     reached: Vec<Milestone>,
     owners: FxHashMap<ObjectId, Owner>,
     own: Prediction,
+    /// As the zone last sent it.
+    told: OwnState,
+    zone_holds_inputs: bool,
     abilities: Abilities,
     spells: Spells,
     effects: Effects,
@@ -147,12 +151,16 @@ pub struct Scene {
     clock: Option<ZoneClock>,
     continuity: Continuity,
     snapshots: u32,
+    /// From the newest snapshot.
+    skipped: u32,
     /// When a snapshot last showed a new input applied.
     pub(crate) input_applied_at: Instant,
 }
 
 pub(crate) struct Applied {
-    /// The time since the previous snapshot.
+    pub(crate) skipped: u32,
+    pub(crate) own: OwnState,
+    /// The time since the previous snapshot, less the ticks that were skipped.
     pub(crate) gap: Option<Duration>,
     /// The age of the oldest input that this snapshot is the first to acknowledge.
     pub(crate) input_ack: Option<Duration>,
@@ -173,6 +181,8 @@ impl Scene {
             spells: Spells::default(),
             owners: FxHashMap::default(),
             own: Prediction::new(&own, &land, now),
+            told: own,
+            zone_holds_inputs: welcome.holds_inputs,
             land,
             began_in: zone.clone(),
             continuity: Continuity::default(),
@@ -195,6 +205,7 @@ impl Scene {
             others: FxHashMap::default(),
             clock: None,
             snapshots: 0,
+            skipped: 0,
             input_applied_at: now,
         };
         scene.see_milestones(&welcome.milestones);
@@ -230,15 +241,20 @@ impl Scene {
         self.clock.as_ref().map_or(0, ZoneClock::newest_tick)
     }
 
-    /// The unit's position as of the newest snapshot.
+    /// The unit's position as of the newest snapshot, or of a later tick that needed none.
     pub fn position_of(&self, other: &Other) -> Vec2 {
-        other.position_at(self.newest_tick())
+        other.position_at(self.clock.as_ref().map_or(0, ZoneClock::known_tick))
     }
 
     /// The unit's pose slightly in the past, so that its next change of course is known before it
     /// is shown.
     pub fn pose_of(&self, other: &Other, now: Instant) -> Pose {
-        other.pose(self.clock.as_ref().map_or(0.0, |clock| clock.trusted_tick(now)))
+        let weapon = || match self.creature(other) {
+            Some(creature) => &creature.weapon,
+            None => self.land.content.items.weapon_or_starting(other.weapon),
+        };
+        let tick = self.clock.as_ref().map_or(0.0, |clock| clock.trusted_tick(now));
+        other.pose(tick, || weapon().swing_ms)
     }
 
     pub fn other(&self, id: UnitId) -> Option<&Other> {
@@ -332,9 +348,29 @@ impl Scene {
     }
 
     pub(crate) fn unacknowledged(&self) -> Inputs {
-        let (snapshot, understood) =
-            self.clock.as_ref().map_or((0, 0), |clock| (self.tick(), clock.understood));
-        Inputs { snapshot, understood, ..self.own.unacknowledged() }
+        self.own.unacknowledged()
+    }
+
+    /// What is to be sent in this tick, if anything. A session that `is_busy` sends in each.
+    pub(crate) fn take_inputs(&mut self, is_busy: bool, now: Instant) -> Option<Inputs> {
+        let may_hold = self.zone_holds_inputs && !is_busy && self.is_calm();
+        let inputs = self.own.take_due(may_hold, &self.land, now);
+        let (snapshot, holds) = (self.tick(), self.own.holds());
+        let Some(clock) = &mut self.clock else { return inputs };
+        clock.allow_silence(holds);
+        inputs.map(|inputs| Inputs { snapshot, understood: clock.understood, ..inputs })
+    }
+
+    /// Nothing is going on in which a tick's delay could matter or show.
+    fn is_calm(&self) -> bool {
+        let OwnState { place, motion, weapon, health, experience, .. } = self.told;
+        let calm = OwnState { place, motion, weapon, health, experience, ..OwnState::default() };
+        self.told == calm
+            && self.own.body.is_at_ease()
+            && self.own.takes_input()
+            && self.is_populated()
+            && !self.spells.has_areas_at(self.newest_tick())
+            && !self.duel.as_ref().is_some_and(Duel::is_under_way)
     }
 
     pub fn newest_input(&self) -> u32 {
@@ -353,12 +389,15 @@ impl Scene {
         now: Instant,
     ) -> Option<Applied> {
         let (tick, is_first) = (self.own_tick(head.tick), self.snapshots == 0);
+        let skipped = head.skipped.wrapping_sub(self.skipped) % SKIPPED_MODULUS;
+        let passed = tick.wrapping_sub(self.newest_tick());
         let (clock, gap) = match &mut self.clock {
             Some(clock) => {
                 clock.advance(tick, now).map(|gap| (clock, Some(gap).filter(|_| !is_first)))?
             }
             none => (none.insert(ZoneClock::new(tick, now)), None),
         };
+        self.skipped = head.skipped;
         self.snapshots += 1;
         clock.understood |= 1;
         // With thousands of bots none of these units is in the CPU cache. Prefetching overlaps the
@@ -375,17 +414,31 @@ impl Scene {
                 None => clock.understood &= !1,
             }
         }
+        // The zone learns at once what it must send again.
+        if clock.understood & 1 == 0 || passed > skipped + 1 {
+            self.own.hurry();
+        }
         self.forget_unconfirmed(tick);
         self.hide_behind_walls();
-        let own = head.own.as_ref()?;
-        self.condition = Condition::new(own, &self.outfit, &self.land);
-        let sent_at = self.own.acknowledge(head.input_ack);
-        if sent_at.is_some() {
+
+        let Acknowledged { sent_at, is_new, is_in_step } = self.own.acknowledge(head);
+        if is_new {
             self.input_applied_at = now;
         }
+        let mut correction_m = 0.0;
+        if let Some(own) = &head.own {
+            (self.told, self.condition) = (*own, Condition::new(own, &self.outfit, &self.land));
+            if is_in_step {
+                correction_m = self.own.reconcile(own, &self.land, now);
+            }
+        }
+        let predicted =
+            || OwnState { place: Some(self.own.acknowledged_body().place()), ..self.told };
         Some(Applied {
-            gap,
-            correction_m: self.own.reconcile(own, &self.land, now),
+            skipped,
+            own: head.own.unwrap_or_else(predicted),
+            gap: gap.map(|gap| gap.saturating_sub(TICK * skipped)),
+            correction_m,
             input_ack: sent_at.map(|sent_at| now - sent_at),
         })
     }
@@ -405,6 +458,11 @@ impl Scene {
             self.confirm(id);
             if self.others.len() < MAX_OTHERS {
                 self.others.insert(id, other);
+            }
+        }
+        for (id, &target) in &sightings.targets {
+            if let Some(other) = self.others.get_mut(&UnitId(*id)) {
+                other.target = (target != 0).then_some(UnitId(target));
             }
         }
         self.hide_behind_walls();

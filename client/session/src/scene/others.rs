@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use waystone_game::{Appearance, Vec2};
 use waystone_proto::{
     ItemId, UnitId,
-    limits::TICK,
+    limits::{STANDING_HOLD, TICK},
     snapshot::{HealthScale, Motion, PackedUnit, UnitState},
     v1::{Sighting, UnitKind},
 };
@@ -29,13 +29,15 @@ pub(super) struct ZoneClock {
     heard_at: Instant,
     /// How many ticks a steady clock was ahead of `newest` when that snapshot arrived.
     lead: f64,
+    /// The ticks since then in which no snapshot was needed, and how many more there may be.
+    quiet: (u32, u32),
     /// The field of the same name in `Inputs`.
     pub(super) understood: u32,
 }
 
 impl ZoneClock {
     pub(super) fn new(tick: u32, now: Instant) -> Self {
-        Self { newest: tick, heard_at: now, lead: 0.0, understood: 0 }
+        Self { newest: tick, heard_at: now, lead: 0.0, quiet: (0, 0), understood: 0 }
     }
 
     /// The time since the last tick was heard, or `None` if `tick` is not newer.
@@ -49,6 +51,7 @@ impl ZoneClock {
             newest: tick,
             heard_at: now,
             lead,
+            quiet: (0, self.quiet.1),
             understood: self.understood.unbounded_shl(ticks),
         };
         Some(gap)
@@ -58,6 +61,17 @@ impl ZoneClock {
         self.newest
     }
 
+    /// Each tick. While the zone `holds` an input, its silence means that courses hold too.
+    pub(super) fn allow_silence(&mut self, holds: u32) {
+        let (ticks, may_go_on) = self.quiet;
+        self.quiet = ((ticks + may_go_on.min(1)).min(STANDING_HOLD), holds);
+    }
+
+    /// The newest tick for which the courses that have been sent are good.
+    pub(super) fn known_tick(&self) -> u32 {
+        self.newest.saturating_add(self.quiet.0)
+    }
+
     pub(super) fn shown_tick(&self, now: Instant) -> f64 {
         f64::from(self.newest) + self.lead + (now - self.heard_at).div_duration_f64(TICK)
             - DELAY_TICKS
@@ -65,7 +79,7 @@ impl ZoneClock {
 
     /// Like [`Self::shown_tick`], but never far past the last snapshot.
     pub(super) fn trusted_tick(&self, now: Instant) -> f64 {
-        self.shown_tick(now).min(f64::from(self.newest) + MAX_GUESS_TICKS)
+        self.shown_tick(now).min(f64::from(self.known_tick()) + MAX_GUESS_TICKS)
     }
 }
 
@@ -176,7 +190,7 @@ impl Other {
         self.history[HISTORY - 1] = (tick, *entry);
     }
 
-    pub(super) fn pose(&self, tick: f64) -> Pose {
+    pub(super) fn pose(&self, tick: f64, swing_ms: impl Fn() -> u32) -> Pose {
         let index = self.history.iter().rposition(|(at, _)| f64::from(*at) <= tick).unwrap_or(0);
         let [(from_tick, from), (to_tick, to)] =
             [index, (index + 1).min(HISTORY - 1)].map(|index| {
@@ -189,15 +203,25 @@ impl Other {
             false => 0.0,
         };
         let eased = part_since(from_tick.max(to_tick - EASE_TICKS));
-        let swung = if from.motion == Motion::Attack { part_since(from_tick) } else { eased };
+        let (is_attacking, began) = (from.motion == Motion::Attack, f32::from(from.swing) / 256.0);
+        let swing = if (1.0..=MAX_GUESS_TICKS).contains(&(to_tick - from_tick)) {
+            let part = if is_attacking { part_since(from_tick) } else { eased };
+            // The value wraps when one swing runs into the next.
+            (began + f32::from(to.swing.wrapping_sub(from.swing)) / 256.0 * part) % 1.0
+        } else if is_attacking || from.swing > 0 {
+            // An onlooker is told only when swings start and stop.
+            let swing = began
+                + (tick - from_tick).max(0.0) as f32 * TICK.as_millis() as f32
+                    / swing_ms().max(1) as f32;
+            if is_attacking || swing < 1.0 { swing % 1.0 } else { 0.0 }
+        } else {
+            0.0
+        };
         Pose {
             position: along(tick) + (position(to) - along(to_tick)) * eased,
             yaw: from.yaw.lerp(to.yaw, eased),
             motion: if eased > 0.5 { to.motion } else { from.motion },
-            // The value wraps when one swing runs into the next.
-            swing: (f32::from(from.swing) + f32::from(to.swing.wrapping_sub(from.swing)) * swung)
-                % 256.0
-                / 256.0,
+            swing,
         }
     }
 }
@@ -223,7 +247,8 @@ mod tests {
     #[test]
     fn a_runner_keeps_their_course_and_is_eased_on_to_the_next() {
         let other = seen(&[(1, 0.25, Motion::Run), (40, 9.5, Motion::Idle)]);
-        let places = [1.0, 20.0, 38.0, 39.0, 40.0, 99.0].map(|tick| other.pose(tick).position.x);
+        let places =
+            [1.0, 20.0, 38.0, 39.0, 40.0, 99.0].map(|tick| other.pose(tick, || 800).position.x);
         assert_eq!(places, [0.25, 5.0, 9.5, 9.5, 9.5, 9.5]);
     }
 
@@ -243,7 +268,7 @@ mod tests {
     #[test]
     fn a_return_from_the_dead_is_a_fresh_figure_however_near() {
         assert_eq!(
-            seen(&[(1, 0.1, Motion::Dead), (2, 0.5, Motion::Idle)]).pose(1.5).position.x,
+            seen(&[(1, 0.1, Motion::Dead), (2, 0.5, Motion::Idle)]).pose(1.5, || 800).position.x,
             0.5
         );
     }
@@ -251,7 +276,7 @@ mod tests {
     #[test]
     fn a_jump_is_not_a_slide() {
         assert_eq!(
-            seen(&[(1, 0.1, Motion::Run), (2, 30.0, Motion::Idle)]).pose(1.5).position.x,
+            seen(&[(1, 0.1, Motion::Run), (2, 30.0, Motion::Idle)]).pose(1.5, || 800).position.x,
             30.0
         );
     }

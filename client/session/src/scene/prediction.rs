@@ -7,10 +7,10 @@ use waystone_game::{Body, Land, Vec2, content::Weapon};
 use waystone_proto::{
     Input, ItemId,
     limits::{INPUT_WINDOW, TICK, TICKS_PER_SECOND},
-    v1::{Inputs, OwnState},
+    v1::{Inputs, OwnState, SnapshotHead},
 };
 
-use super::Pose;
+use super::{Pose, outbox::Outbox};
 
 /// With more unacknowledged inputs than this, prediction stops, as it would do more harm than good.
 const MAX_PENDING: usize = TICKS_PER_SECOND as usize;
@@ -23,6 +23,7 @@ pub(super) struct Prediction {
     pub(super) body: Body,
     pub(super) newest: u32,
     pending: VecDeque<Pending>,
+    outbox: Outbox,
     frozen: bool,
     weapon: Weapon,
 
@@ -36,9 +37,16 @@ pub(super) struct Prediction {
 /// An input that the zone has yet to apply.
 struct Pending {
     input: Input,
-    made_at: Instant,
     /// The predicted body before this input. If the prediction is right, the zone reports the same.
     body_before: Body,
+}
+
+pub(super) struct Acknowledged {
+    /// When the oldest input was made that was sent, and that the zone now has.
+    pub(super) sent_at: Option<Instant>,
+    pub(super) is_new: bool,
+    /// False if the zone has assumed an input that was not made, or has yet to be.
+    pub(super) is_in_step: bool,
 }
 
 impl Prediction {
@@ -47,6 +55,7 @@ impl Prediction {
             body: Body::from_own_state(own),
             newest: 0,
             pending: VecDeque::new(),
+            outbox: Outbox::default(),
             frozen: false,
             weapon: *land.content.items.weapon_or_starting(ItemId(own.weapon)),
             last_stride: Vec2::ZERO,
@@ -68,6 +77,7 @@ impl Prediction {
     pub(super) fn carry_on(&mut self, old: Self, land: &Land, now: Instant) {
         let told = OwnState { weapon: self.weapon.item.0, ..self.body.own_state() };
         *self = Self { weapon: self.weapon, ..old };
+        self.outbox.break_promise();
         self.reconcile(&told, land, now);
     }
 
@@ -75,8 +85,9 @@ impl Prediction {
         let body_before = self.body;
         self.body.step(input, land, &self.weapon, drop);
         (self.last_stride, self.stepped_at) = (self.body.position - body_before.position, now);
-        self.pending.push_back(Pending { input, made_at: now, body_before });
+        self.pending.push_back(Pending { input, body_before });
         self.newest += 1;
+        self.outbox.add(self.newest, input, now);
     }
 
     pub(super) fn acknowledged(&self) -> u32 {
@@ -92,10 +103,44 @@ impl Prediction {
         }
     }
 
-    /// Forgets the inputs up to `ack`. Returns when the oldest of them was made.
-    pub(super) fn acknowledge(&mut self, ack: u32) -> Option<Instant> {
-        let settled = (ack.saturating_sub(self.acknowledged()) as usize).min(self.pending.len());
-        self.pending.drain(..settled).next().map(|oldest| oldest.made_at)
+    /// What is to be sent in this tick, if anything. With `may_hold`, it promises the ticks to come.
+    pub(super) fn take_due(&mut self, may_hold: bool, land: &Land, now: Instant) -> Option<Inputs> {
+        if may_hold && !self.outbox.is_due(self.newest) {
+            return None;
+        }
+        let last = self.pending.back().filter(|_| may_hold).map(|last| last.input);
+        let safe_steps =
+            |input: Input| self.body.safe_steps(input, land, &self.weapon, input.longest_hold());
+        let holds = last.map_or(0, safe_steps);
+        self.outbox.send(self.newest, last.unwrap_or_default(), holds, now);
+        Some(Inputs { holds, ..self.unacknowledged() })
+    }
+
+    /// The next tick will send.
+    pub(super) fn hurry(&mut self) {
+        self.outbox.hurry();
+    }
+
+    /// For how many more ticks the zone may be silent, as it holds the last input.
+    pub(super) fn holds(&self) -> u32 {
+        self.outbox.holds(self.newest)
+    }
+
+    /// Forgets the inputs that the zone has applied as they were made.
+    pub(super) fn acknowledge(&mut self, head: &SnapshotHead) -> Acknowledged {
+        let heard = head.input_ack.saturating_sub(head.assumed);
+        let sent_at = self.outbox.confirm(heard);
+        let is_mistaken = self.outbox.has_change_up_to(head.input_ack);
+        let upto = if is_mistaken { heard } else { head.input_ack };
+        let settled = (upto.saturating_sub(self.acknowledged()) as usize).min(self.pending.len());
+        self.pending.drain(..settled);
+        let is_in_step = head.assumed == 0 || head.input_ack == self.acknowledged();
+        Acknowledged { sent_at, is_new: settled > 0, is_in_step }
+    }
+
+    /// Where the body was after the newest input that has been acknowledged.
+    pub(super) fn acknowledged_body(&self) -> Body {
+        self.pending.front().map_or(self.body, |next| next.body_before)
     }
 
     /// If the zone's state differs from the prediction, restarts from it and replays the
@@ -104,8 +149,7 @@ impl Prediction {
         self.frozen = own.frozen;
         let told = Body::from_own_state(own);
         let weapon = land.content.items.weapon_or_starting(ItemId(own.weapon));
-        let expected = self.pending.front().map_or(self.body, |next| next.body_before);
-        if told == expected && weapon.item == self.weapon.item {
+        if told == self.acknowledged_body() && weapon.item == self.weapon.item {
             return 0.0;
         }
 

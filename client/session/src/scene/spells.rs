@@ -53,6 +53,10 @@ pub(super) struct Spells {
 }
 
 impl Spells {
+    pub(super) fn has_areas_at(&self, tick: u32) -> bool {
+        self.areas.iter().any(|(began, area)| f64::from(tick) < began + f64::from(area.ticks))
+    }
+
     pub(super) fn rename(&mut self, rename: impl Fn(UnitId) -> UnitId) {
         self.casts = self.casts.drain().map(|(unit, cast)| (rename(unit), cast)).collect();
     }

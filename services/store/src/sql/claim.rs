@@ -6,7 +6,7 @@ macro_rules! read_row {
         let place = |[x, z, yaw]: [&str; 3]| -> sqlx::Result<_> {
             Ok(place($row.try_get(x)?, $row.try_get(z)?, $row.try_get(yaw)?))
         };
-        sqlx::Result::Ok(Row {
+        Row {
             lineage: Lineage::read(&$row)?,
             now_ms: $row.try_get("now_ms")?,
             has_ties: $row.try_get("has_ties")?,
@@ -22,7 +22,7 @@ macro_rules! read_row {
             claim: $row.try_get("claim")?,
             origin_land: $row.try_get("origin_land")?,
             origin: place(["origin_x", "origin_z", "origin_yaw"])?,
-        })
+        }
     }};
 }
 
@@ -190,7 +190,8 @@ impl OpenTransaction {
         ));
         in_transaction!(self, |sql| {
             let query = sqlx::query(query).bind(claim.character.0).bind(claim.attempt);
-            query.fetch_optional(sql).await?.map(|row| read_row!(row)).transpose()
+            let Some(row) = query.fetch_optional(sql).await? else { return Ok(None) };
+            Ok(Some(read_row!(row)))
         })
     }
 

@@ -1,5 +1,6 @@
 //! Who is on which link, their inputs and requests, and what each has been told.
 
+mod cadence;
 mod ground_view;
 mod happenings;
 mod inputs;
@@ -18,8 +19,8 @@ use waystone_game::Unit;
 use waystone_proto::{
     CharacterId, CloseReason,
     v1::{
-        Answer, Bag, Bar, Denial, Inputs, OwnSheet, Resumed, Roster, Sheet, Welcome, request::Kind,
-        to_client::Message,
+        Answer, Bag, Bar, Denial, Happenings, Inputs, OwnSheet, Resumed, Roster, Sheet, Welcome,
+        request::Kind, to_client::Message,
     },
 };
 
@@ -29,6 +30,7 @@ use crate::{
     realms::Realms,
     signal::{Heard, Signal},
 };
+use cadence::Cadence;
 use ground_view::GroundView;
 use happenings::Underway;
 use inputs::InputQueue;
@@ -68,8 +70,11 @@ struct Player {
 /// What is known of the program at the other end of a player's link.
 struct Client {
     connection: ConnectionId,
+    cadence: Cadence,
     view: View,
     underway: Underway,
+    /// They go with the next snapshot.
+    untold: Vec<Happenings>,
     /// The revisions that it has.
     bar: u32,
     journal: u32,
@@ -132,6 +137,7 @@ impl Connections {
                 .map(|milestone| milestone.0)
                 .collect(),
             resumed,
+            holds_inputs: true,
         };
         cx.act(Action::Send(id, Message::Welcome(welcome.into())));
         self.catch_up(character, realms, cx);
@@ -143,6 +149,7 @@ impl Connections {
             && let Some(player) = self.players.get_mut(character)
             && let Some(client) = &mut player.client
         {
+            client.cadence.hurry();
             client.view.acknowledge(inputs);
             player.inputs.receive(inputs);
         }
@@ -153,7 +160,13 @@ impl Connections {
         for (&character, player) in &mut self.players {
             if !realms.is_frozen(character) {
                 let (realm, unit) = realms.locate(character);
-                player.inputs.take_due().for_each(|input| realm.step(unit, input));
+                if let Some(footing) = player.inputs.take_step_back() {
+                    realm.step_back(unit, footing);
+                }
+                let (body, is_fighting) = (&realm[unit].body, realm[unit].is_in_a_fight());
+                let footing =
+                    (body.is_at_ease() && !is_fighting).then_some((body.position, body.yaw));
+                player.inputs.take_due(footing).for_each(|input| realm.step(unit, input));
             }
         }
     }
@@ -213,6 +226,7 @@ impl Connections {
     /// Sends now what would otherwise wait for a tick, so that it comes before an answer.
     pub(crate) fn catch_up(&mut self, character: CharacterId, realms: &Realms, cx: &mut Context) {
         if let Some(client) = self.client(character) {
+            client.cadence.hurry();
             if let Some(bar) = client.new_bar(&realms[character]) {
                 cx.act(Action::Send(client.connection, Message::Bar(bar)));
             }
@@ -235,8 +249,8 @@ impl Connections {
 impl Client {
     fn new(connection: ConnectionId, unit: &Unit) -> Self {
         let (bar, journal) = (unit.bar_revision(), unit.journal_revision);
-        let (view, underway, ground, requests) = Default::default();
-        Self { connection, view, underway, bar, journal, ground, requests }
+        let (cadence, view, underway, untold, ground, requests) = Default::default();
+        Self { connection, cadence, view, underway, untold, bar, journal, ground, requests }
     }
 
     fn new_bar(&mut self, unit: &Unit) -> Option<Bar> {

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use bytes::Bytes;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use waystone_proto::{
@@ -19,6 +20,9 @@ use crate::{Action, ConnectionId, context::Context, realms::Realms};
 /// One core does fewer than this well within a tick, and waking others would only add to the cost.
 pub(crate) const PLAYERS_WORTH_SHARING: usize = 1500;
 const PLAYERS_PER_WORKER: usize = 256;
+
+/// For an onlooker, who shows them about this late in any case.
+const HAPPENINGS_WAIT_TICKS: u32 = 3;
 
 #[derive(Default)]
 pub(super) struct Snapshots {
@@ -45,10 +49,10 @@ struct Worker {
 struct Update {
     to: ConnectionId,
     sightings: Option<Sightings>,
-    happenings: Option<Happenings>,
+    happenings: Vec<Happenings>,
     bar: Option<Bar>,
     journal: Option<Sheet>,
-    snapshot: Vec<u8>,
+    snapshot: Bytes,
 }
 
 /// What every update is drawn from.
@@ -60,7 +64,8 @@ struct Frame<'a> {
 }
 
 impl Connections {
-    /// Even the frozen get one, so that a client can take silence to mean that the zone is gone.
+    /// Only a client that holds its input goes without. Even the frozen get one, so that a client
+    /// can take silence to mean that the zone is gone.
     pub(crate) fn send_snapshots(
         &mut self,
         realms: &Realms,
@@ -69,7 +74,7 @@ impl Connections {
         cx: &mut Context,
     ) {
         let Snapshots { indexes, workers } = &mut self.snapshots;
-        for (copy, realm, players) in realms.running() {
+        for (copy, realm, players) in realms.running().filter(|(.., players)| *players > 0) {
             let Indexes { interest, happenings, tick } = indexes.entry(copy).or_default();
             interest.begin(realm, cx.tick, players, is_strained);
             happenings.refill(realm);
@@ -103,7 +108,7 @@ impl Connections {
             if let Some(sightings) = sightings {
                 cx.act(Action::Send(to, Message::Sightings(sightings)));
             }
-            if let Some(happenings) = happenings {
+            for happenings in happenings {
                 cx.act(Action::Send(to, Message::Happenings(happenings.into())));
             }
             cx.act(Action::Snapshot(to, snapshot));
@@ -121,21 +126,40 @@ impl Frame<'_> {
         let client = player.client.as_mut()?;
         let (realm, unit) = (self.realms.realm_of(character), &self.realms[character]);
         let Indexes { interest, happenings, .. } = &self.indexes[&self.realms.copy_of(character)];
+        let (view, is_frozen) = (&mut client.view, self.realms.is_frozen(character));
+        let is_holding = player.inputs.is_holding() && !is_frozen && !unit.is_in_a_fight();
+        view.is_onlooker = is_holding;
+        let is_going = client.cadence.is_hurried() || interest.has_news_due(unit, view);
+        let sightings = interest.look_round(scratch, realm, unit, view, is_holding && is_going);
+        client.untold.extend(happenings.near(realm, unit, &mut client.underway, self.tick));
+
+        let cannot_wait = |it: &Happenings| {
+            !it.areas.is_empty() || self.tick.wrapping_sub(it.tick) >= HAPPENINGS_WAIT_TICKS
+        };
+        let is_due =
+            !is_holding || is_going || sightings.is_some() || client.untold.iter().any(cannot_wait);
+        if !is_due {
+            client.cadence.skip();
+            return None;
+        }
+
+        let (input_ack, assumed) = player.inputs.acknowledged();
+        let own = OwnState { frozen: is_frozen, ..unit.own_state() };
         let head = SnapshotHead {
             tick: self.tick,
-            input_ack: player.inputs.acknowledged(),
+            input_ack,
+            assumed,
+            skipped: client.cadence.send(),
             tick_cost_us: self.tick_cost_us,
-            own: Some(OwnState { frozen: self.realms.is_frozen(character), ..unit.own_state() }),
+            own: client.cadence.own(own, is_holding, self.tick),
         };
-        let (snapshot, sightings) = interest.look(scratch, realm, unit, &mut client.view, &head);
-        let happenings = happenings.near(realm, unit, &mut client.underway, self.tick);
         Some(Update {
             to: client.connection,
             sightings,
-            happenings,
+            happenings: std::mem::take(&mut client.untold),
+            snapshot: interest.snapshot(scratch, view, &head),
             bar: client.new_bar(unit),
             journal: client.new_journal(unit),
-            snapshot,
         })
     }
 }

@@ -53,6 +53,11 @@ pub(crate) struct Client {
     pub(crate) is_blind: bool,
     /// These datagrams go at its next tick, in place of the session's own.
     pub(crate) forged: Option<Vec<Inputs>>,
+    /// The datagrams that it sends are lost.
+    pub(crate) is_cut_off: bool,
+    /// Both ways.
+    pub(crate) datagrams: usize,
+    pub(crate) worst_correction_m: f32,
 }
 
 #[derive(Clone, Copy)]
@@ -103,6 +108,9 @@ impl Arena {
             notices: Vec::new(),
             is_blind: false,
             forged: None,
+            is_cut_off: false,
+            datagrams: 0,
+            worst_correction_m: 0.0,
         })
     }
 
@@ -182,7 +190,9 @@ impl Arena {
                 client::Action::Send(id, message) => {
                     self.say(nth, id, |it| Event::Message(it, message))
                 }
+                client::Action::Inputs(..) if client.is_cut_off => {}
                 client::Action::Inputs(id, own) => {
+                    client.datagrams += 1;
                     for inputs in client.forged.take().unwrap_or_else(|| vec![own]) {
                         self.say(nth, id, |connection| Event::Inputs(connection, inputs));
                     }
@@ -197,6 +207,10 @@ impl Arena {
                         client.session.ready();
                     }
                     client.notices.push(notice);
+                }
+                client::Action::Measure(client::Sample::Snapshot { correction_m, .. }) => {
+                    client.datagrams += 1;
+                    client.worst_correction_m = client.worst_correction_m.max(correction_m);
                 }
                 client::Action::Measure(_) => {}
             }
@@ -245,7 +259,7 @@ impl Arena {
                     let Link { client, id, .. } = self.links[to.0 as usize];
                     self.schedule(
                         ONE_WAY,
-                        Due::ToClient(client, client::Event::Snapshot(id, datagram.into())),
+                        Due::ToClient(client, client::Event::Snapshot(id, datagram)),
                     );
                     continue;
                 }

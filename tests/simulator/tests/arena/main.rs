@@ -7,4 +7,5 @@ mod arena;
 mod barrow;
 mod campaign;
 mod colossus;
+mod silence;
 mod warnings;

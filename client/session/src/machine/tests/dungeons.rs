@@ -30,7 +30,7 @@ fn at_the_door(is_open: bool) -> (Rig, Body, u32) {
         ..UnitState::unpack(&Default::default())
     };
     let (appeared, states) = (sighting.encode_length_delimited_to_vec(), state.pack().to_vec());
-    let sightings = Sightings { appeared, states, tick: 1, vanished: Vec::new() };
+    let sightings = Sightings { appeared, states, tick: 1, ..Sightings::default() };
     rig.handle(Event::Message(FIRST, Message::Sightings(sightings)));
     (rig, body, door.milestone.0)
 }

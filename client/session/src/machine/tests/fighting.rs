@@ -33,7 +33,7 @@ fn beside(kind: UnitKind, x: f32) -> Rig {
     let (appeared, states) = (sighting.encode_length_delimited_to_vec(), state.pack().to_vec());
     let sheet = Sheet { version: 1, entries: [(waystone_game::sheet::skill(MEND), 1)].into() };
     for message in [
-        Message::Sightings(Sightings { appeared, states, tick: 1, vanished: Vec::new() }),
+        Message::Sightings(Sightings { appeared, states, tick: 1, ..Sightings::default() }),
         Message::Sheet(OwnSheet { sheet: Some(sheet), unix_seconds: 0 }),
         Message::Bar(Bar { skills: vec![MEND.0], ..Bar::default() }),
     ] {

@@ -93,7 +93,7 @@ async fn lock_and_read(
         Row::select()
     ));
     let rows = sqlx::query(query).bind(ids).fetch_all(sql).await?;
-    rows.into_iter().map(|row| Ok((CharacterId(row.try_get("id")?), read_row!(row)?))).collect()
+    rows.into_iter().map(|row| Ok((CharacterId(row.try_get("id")?), read_row!(row)))).collect()
 }
 
 /// The single claim's statement, for all the rows. Gives those that it changed.

@@ -6,16 +6,18 @@ use rustc_hash::FxHashMap;
 use waystone_game::{Realm, Unit, Vec2};
 use waystone_proto::{
     UnitId,
-    snapshot::{PackedUnit, UnitState},
-    v1::Sightings,
+    snapshot::{Motion, PackedUnit, UnitState},
+    v1::{Sighting, Sightings},
 };
 
 use super::positions::Positions;
 
 /// More than one step at a run, so that an input that comes a tick late is no news.
-const MAX_DRIFT_M: f32 = 0.2;
+const MAX_DRIFT_M: f32 = 0.18;
 /// About five degrees.
 const MAX_TURN: u16 = 900;
+/// With its stride changed by less, a unit is still within [`MAX_DRIFT_M`] when gathered news goes.
+const GENTLE_M: f32 = MAX_DRIFT_M / 4.0;
 /// A course is sent again after this long, so that no error in a client can last.
 const RESTATE_AFTER_TICKS: u32 = 500;
 /// Without this, all who stand still from the start would be sent again in the same tick.
@@ -31,14 +33,21 @@ pub(super) struct UnitTable {
     /// Each course as it stands this tick, so that a client who hears late gets the same line.
     entries: Vec<PackedUnit>,
     ids: Vec<UnitId>,
+    targets: Vec<u32>,
     /// Each a length-delimited `Sighting`.
     introductions: Vec<Vec<u8>>,
     free: Vec<Slot>,
 
     pub(super) positions: Positions,
     pub(super) changed: FixedBitSet,
+    /// Where those are whose change cannot wait, for a player who is near.
+    pub(super) sudden: Vec<Vec2>,
+    /// Those who have only gone on with a swing.
+    pub(super) swung: FixedBitSet,
     /// Those whose sighting must be sent again.
     pub(super) revised: Vec<Slot>,
+    /// The same, if only its target has changed.
+    pub(super) retargeted: Vec<Slot>,
     pub(super) gone: Vec<Slot>,
 }
 
@@ -54,7 +63,10 @@ impl UnitTable {
     pub(super) fn update(&mut self, realm: &Realm, tick: u32) {
         self.free.append(&mut self.gone);
         self.changed.clear();
+        self.sudden.clear();
         self.revised.clear();
+        self.swung.clear();
+        self.retargeted.clear();
         realm.units().for_each(|unit| self.follow(unit, tick));
         self.slots.retain(|_, slot| {
             let is_here = self.courses[*slot as usize].seen_tick == tick;
@@ -74,6 +86,10 @@ impl UnitTable {
 
     pub(super) fn id(&self, slot: Slot) -> UnitId {
         self.ids[slot as usize]
+    }
+
+    pub(super) fn target(&self, slot: Slot) -> u32 {
+        self.targets[slot as usize]
     }
 
     pub(super) fn entry(&self, slot: Slot) -> &PackedUnit {
@@ -99,13 +115,21 @@ impl UnitTable {
         let age = tick.wrapping_sub(course.announced_tick);
         let mut expected = course.announced.after(age as f32);
         if is_news(&truth, &expected) || age >= RESTATE_AFTER_TICKS + slot % RESTATE_SPREAD_TICKS {
+            self.sudden.extend(is_sudden(&truth, &expected).then_some(unit.body.position));
             expected = UnitState::unpack(&truth.pack());
             (course.announced, course.announced_tick) = (expected, tick);
             self.changed.insert(slot as usize);
+        } else if truth.swing != expected.swing {
+            (course.announced.swing, expected.swing) = (truth.swing, truth.swing);
+            self.swung.insert(slot as usize);
         }
         if course.revision != unit.revision {
-            self.introductions[slot as usize] = unit.sighting().encode_length_delimited_to_vec();
-            self.revised.push(slot);
+            let (now, known) = (unit.sighting(), &mut self.introductions[slot as usize]);
+            let target = std::mem::replace(&mut self.targets[slot as usize], now.target);
+            let is_same =
+                Sighting { target, ..now.clone() }.encode_length_delimited_to_vec() == *known;
+            if is_same { &mut self.retargeted } else { &mut self.revised }.push(slot);
+            *known = now.encode_length_delimited_to_vec();
         }
         (course.revision, course.seen_tick) = (unit.revision, tick);
         self.positions.set(slot, unit.body.position);
@@ -131,12 +155,15 @@ impl UnitTable {
                 self.ids.push(unit.id);
                 self.introductions.push(Vec::new());
                 self.changed.grow(self.len());
+                self.swung.grow(self.len());
+                self.targets.push(0);
                 self.positions.remove(self.len() as Slot - 1);
                 self.len() as Slot - 1
             }
         };
-        self.ids[slot as usize] = unit.id;
-        self.introductions[slot as usize] = unit.sighting().encode_length_delimited_to_vec();
+        let sighting = unit.sighting();
+        (self.ids[slot as usize], self.targets[slot as usize]) = (unit.id, sighting.target);
+        self.introductions[slot as usize] = sighting.encode_length_delimited_to_vec();
         self.slots.insert(unit.id, slot);
         slot
     }
@@ -145,9 +172,15 @@ impl UnitTable {
 fn is_news(truth: &UnitState, expected: &UnitState) -> bool {
     let drift = Vec2::new(truth.x - expected.x, truth.z - expected.z);
     let turn = truth.yaw.0.wrapping_sub(expected.yaw.0).cast_signed().unsigned_abs();
-    let condition =
-        |state: &UnitState| (state.motion, state.afflictions, state.health_steps, state.swing);
+    let condition = |state: &UnitState| (state.motion, state.afflictions, state.health_steps);
     drift.length_squared() > MAX_DRIFT_M * MAX_DRIFT_M
         || turn > MAX_TURN
         || condition(truth) != condition(expected)
+}
+
+fn is_sudden(truth: &UnitState, expected: &UnitState) -> bool {
+    let is_striking = !matches!(truth.motion, Motion::Idle | Motion::Walk | Motion::Run);
+    Vec2::from(truth.stride).distance_squared(expected.stride.into()) > GENTLE_M * GENTLE_M
+        || is_striking && truth.motion != expected.motion
+        || truth.health_steps < expected.health_steps
 }

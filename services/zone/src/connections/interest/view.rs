@@ -20,12 +20,18 @@ pub(in crate::connections) struct View {
     pub(super) stale: FixedBitSet,
     /// Their sightings have been revised, and will be sent again at the next survey.
     outdated: FixedBitSet,
+    /// Likewise their targets.
+    retargeted: FixedBitSet,
+    /// The client is holding its input, so it is in no fight, and works out others' swings for itself.
+    pub(in crate::connections) is_onlooker: bool,
     /// Their news goes first, and in the same tick.
     pub(super) nearest: Vec<Slot>,
     /// How far the last of those was, if there were enough to choose from.
     pub(super) nearest_within_m: Option<f32>,
     /// The last survey left nobody in sight unknown.
     pub(super) is_complete: bool,
+    pub(super) surveyed_at: u32,
+    far_sent_at: u32,
     /// All that was in the snapshots of the ticks `unsettled`, the oldest first.
     unacknowledged: VecDeque<Slot>,
     unsettled: Range<u32>,
@@ -55,8 +61,8 @@ impl View {
     pub(super) fn catch_up(&mut self, table: &UnitTable, sightings: &mut Sightings) {
         self.known.grow(table.len());
         self.stale.union_with(&table.changed);
-        if self.unsettled.len() == self.counts.len() {
-            self.settle_oldest(false);
+        if !self.is_onlooker {
+            self.stale.union_with(&table.swung);
         }
         for &slot in &table.gone {
             if self.known.contains(slot as usize) {
@@ -74,7 +80,17 @@ impl View {
         has_surveyed: bool,
         sightings: &mut Sightings,
     ) {
-        for &slot in table.revised.iter().filter(|slot| self.known.contains(**slot as usize)) {
+        let retargeted = if self.is_onlooker {
+            table
+                .retargeted
+                .iter()
+                .for_each(|slot| self.retargeted.grow_and_insert(*slot as usize));
+            &[][..]
+        } else {
+            &table.retargeted
+        };
+        let revised = table.revised.iter().chain(retargeted);
+        for &slot in revised.filter(|slot| self.known.contains(**slot as usize)) {
             if has_surveyed || table.positions.get(slot).distance(here) > CLOSE_M {
                 self.outdated.grow_and_insert(slot as usize);
             } else {
@@ -85,19 +101,28 @@ impl View {
             for slot in self.outdated.intersection(&self.known) {
                 table.introduce([slot as Slot].into_iter(), sightings);
             }
+            let slots = self.retargeted.intersection(&self.known).map(|slot| slot as Slot);
+            sightings.targets.extend(slots.map(|slot| (table.id(slot).0, table.target(slot))));
+            self.retargeted.clear();
             self.outdated.clear();
         }
     }
 
-    /// The nearest first. The rest take turns, a part of the slots a tick, and what does not fit waits.
+    pub(super) fn has_news_older_than(&self, ticks: u32, tick: u32) -> bool {
+        tick.wrapping_sub(self.far_sent_at) >= ticks && !self.stale.is_disjoint(&self.known)
+    }
+
+    /// The nearest first. The rest go `far_every` so many ticks, or whenever a tick has been skipped,
+    /// and what does not fit waits.
     pub(super) fn take_news(
         &mut self,
         tick: u32,
-        turn: u32,
-        parts: u32,
+        far_every: u32,
         room: usize,
         news: &mut Vec<Slot>,
     ) {
+        let has_skipped = self.unsettled.end != tick;
+        self.begin_snapshot(tick);
         let (known, stale) = (self.known.as_slice(), self.stale.as_mut_slice());
         news.clear();
         news.extend(&self.nearest[..self.nearest.len().min(room)]);
@@ -111,26 +136,41 @@ impl View {
         }
         news.truncate(count);
 
-        // Starting somewhere else each round starves nobody when there is never room for all.
-        let shuffle = (turn / parts).wrapping_mul(0x9e37_79b9) >> 8;
-        let [start, end] =
-            [0, 1].map(|edge| known.len() * (turn % parts + edge) as usize / parts as usize);
-        let (first_word, first_bit) =
-            (start + shuffle as usize % (end - start).max(1), shuffle >> 12);
-        for word in (first_word..end).chain(start..first_word) {
-            let mut waiting = (stale[word] & known[word]).rotate_right(first_bit);
-            while waiting != 0 && news.len() < room {
-                news.push(
-                    word as Slot * usize::BITS
-                        + (waiting.trailing_zeros() + first_bit) % usize::BITS,
-                );
-                waiting &= waiting - 1;
+        if has_skipped || tick.wrapping_sub(self.far_sent_at) >= far_every {
+            // Starting somewhere else each time starves nobody when there is never room for all.
+            let shuffle = tick.wrapping_mul(0x9e37_79b9) >> 8;
+            let (first_word, first_bit) = (shuffle as usize % known.len().max(1), shuffle >> 12);
+            for word in (first_word..known.len()).chain(0..first_word) {
+                let mut waiting = (stale[word] & known[word]).rotate_right(first_bit);
+                while waiting != 0 && news.len() < room {
+                    news.push(
+                        word as Slot * usize::BITS
+                            + (waiting.trailing_zeros() + first_bit) % usize::BITS,
+                    );
+                    waiting &= waiting - 1;
+                }
+                stale[word] = waiting.rotate_left(first_bit);
             }
-            stale[word] = waiting.rotate_left(first_bit);
+            // What is left over goes in a quarter of the time.
+            let sooner = if news.len() < room { 0 } else { far_every - far_every / 4 };
+            self.far_sent_at = tick.wrapping_sub(sooner);
         }
         self.unacknowledged.extend(news.iter());
         self.counts[tick as usize % self.counts.len()] = news.len() as u8;
-        self.unsettled = tick - self.unsettled.len() as u32..tick.saturating_add(1);
+    }
+
+    /// A tick that was skipped counts as a snapshot with no units.
+    fn begin_snapshot(&mut self, tick: u32) {
+        if self.unsettled.is_empty() {
+            self.unsettled = tick..tick;
+        }
+        for tick in self.unsettled.end..=tick {
+            if self.unsettled.len() == self.counts.len() {
+                self.settle_oldest(false);
+            }
+            self.counts[tick as usize % self.counts.len()] = 0;
+            self.unsettled.end = tick.saturating_add(1);
+        }
     }
 }
 
