@@ -87,7 +87,7 @@ pub(crate) struct StoreUrls {
     #[arg(long, env = "WAYSTONE_DATABASE_URL", value_name = "URL", hide_env_values = true)]
     #[arg(value_parser = trimmed)]
     pub(crate) database_url: Option<String>,
-    /// redis://... or rediss://...
+    /// redis://..., redis+sentinel://... or redis+cluster://..., with rediss for TLS
     #[arg(long, env = "WAYSTONE_REDIS_URL", value_name = "URL", hide_env_values = true)]
     #[arg(value_parser = trimmed)]
     pub(crate) redis_url: Option<String>,

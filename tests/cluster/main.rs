@@ -51,6 +51,7 @@ mod proof;
 mod quests;
 mod queues;
 mod raids;
+mod redis;
 mod refusals;
 mod releases;
 mod restores;

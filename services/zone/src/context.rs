@@ -27,6 +27,9 @@ pub struct Config {
     pub unix_time: Duration,
 }
 
+/// A zone with nobody in it only keeps its place in the live store's logs.
+const IDLE_POLL_EVERY: Duration = Duration::from_secs(3);
+
 pub(crate) struct Context {
     pub(crate) config: Config,
     pub(crate) now: Instant,
@@ -84,6 +87,11 @@ impl Context {
 
     pub(crate) fn every(&self, period: Duration) -> bool {
         self.every_but_early(period, 0)
+    }
+
+    /// Whether to read a log of the live store in this tick.
+    pub(crate) fn polls(&self, period: Duration, is_idle: bool) -> bool {
+        self.every(if is_idle { IDLE_POLL_EVERY } else { period })
     }
 
     /// Jobs that touch every player are staggered, so that no one tick has them all.

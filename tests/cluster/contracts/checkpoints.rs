@@ -2,17 +2,19 @@
 
 use std::{cell::RefCell, sync::Arc};
 
-use waystone_proto::CharacterId;
-use waystone_records::{Checkpoint, Unsettled};
+use waystone_proto::{CharacterId, v1::Sheet};
+use waystone_records::{Basis, Checkpoint, Unsettled};
 use waystone_simulator::{Guard, model};
 use waystone_store::{LiveStore, open_live_store};
 
 use super::{at, checkpoint};
 
-modelled_contract!(Live, Redis as redis:
+modelled_contract!(Live, Redis as redis, Sentinel as sentinel, RedisCluster as redis_cluster:
     a_checkpoint_never_replaces_a_newer_one,
     a_large_batch_is_kept_whole,
     a_checkpoint_keeps_both_of_its_states,
+    each_of_a_run_of_checkpoints_is_read_as_it_was_put,
+    a_zone_that_has_lost_a_character_cannot_hide_its_new_checkpoints,
 );
 
 enum Live {
@@ -38,6 +40,13 @@ impl Live {
                     model.borrow_mut().put(*character, checkpoint.clone());
                 }
             }
+        }
+    }
+
+    async fn put_as_another_zone(&self, batch: &[(CharacterId, Checkpoint)]) {
+        match self {
+            Self::Real { reader, .. } => reader.put_checkpoints(batch).await.unwrap(),
+            Self::Model(_) => self.put(batch).await,
         }
     }
 
@@ -77,4 +86,38 @@ async fn a_checkpoint_keeps_both_of_its_states(live: &Live) {
     let both = Checkpoint { unsettled, ..checkpoint(1, 4, 1.0) };
     live.put(&[(CharacterId(1), both.clone())]).await;
     assert_eq!(live.get(CharacterId(1)).await, Some(both));
+}
+
+async fn each_of_a_run_of_checkpoints_is_read_as_it_was_put(live: &Live) {
+    let sheet = |entries: &[(&str, i64)]| {
+        let entries = entries.iter().map(|(key, value)| ((*key).to_owned(), *value));
+        Some(Sheet { version: 1, entries: entries.collect() })
+    };
+    let run = [
+        sheet(&[("bar", 1), ("energy", 5)]),
+        sheet(&[("bar", 1), ("energy", 6), ("seen", 3)]),
+        sheet(&[("energy", 5)]),
+        None,
+        sheet(&[("bar", 1)]),
+        sheet(&[]),
+        sheet(&[("bar", 2)]),
+    ];
+    for (progress, sequence) in run.into_iter().zip(1..) {
+        let mut next = checkpoint(1, sequence, sequence as f32);
+        (next.state.progress, next.basis) = (progress, Basis::Saved(sequence / 2));
+        next.unsettled = (sequence == 5).then(|| Unsettled { sequence: 4, state: at(0.0) });
+        live.put(&[(CharacterId(1), next.clone())]).await;
+        assert_eq!(live.get(CharacterId(1)).await, Some(next));
+    }
+}
+
+async fn a_zone_that_has_lost_a_character_cannot_hide_its_new_checkpoints(live: &Live) {
+    let alice = CharacterId(1);
+    live.put(&[(alice, checkpoint(1, 1, 0.0))]).await;
+    for sequence in 1..4 {
+        let newest = checkpoint(2, sequence, sequence as f32);
+        live.put_as_another_zone(&[(alice, newest.clone())]).await;
+        live.put(&[(alice, checkpoint(1, sequence + 1, 0.0))]).await;
+        assert_eq!(live.get(alice).await, Some(newest));
+    }
 }

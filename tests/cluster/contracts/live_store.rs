@@ -3,7 +3,7 @@
 use waystone_proto::v1::Online;
 use waystone_store::{Topic, open_live_store};
 
-contract!(Redis as redis:
+contract!(Redis as redis, Sentinel as sentinel, RedisCluster as redis_cluster:
     posts_are_read_in_order_from_any_point_and_the_oldest_are_dropped,
     a_player_is_online_until_the_zone_that_has_them_says_otherwise,
 );
@@ -43,8 +43,11 @@ async fn a_player_is_online_until_the_zone_that_has_them_says_otherwise(url: &st
         (251, 100, 0)
     );
 
-    for (zone, found) in [("a", Some(online("Zoë", "b"))), ("b", None)] {
+    let names: Vec<_> = crowd.iter().map(|player| player.name.clone()).collect();
+    assert_eq!(store.find_online("Ember", &names).await.unwrap(), crowd);
+    for (zone, found) in [("a", vec![online("Zoë", "b")]), ("b", vec![])] {
         store.put_presence("Ember", &zone.into(), &[], &["Zoë".into()]).await.unwrap();
-        assert_eq!(store.find_online("Ember", "ZOE\u{308}").await.unwrap(), found);
+        let names = ["ZOE\u{308}".into(), "nobody".into()];
+        assert_eq!(store.find_online("Ember", &names).await.unwrap(), found);
     }
 }

@@ -1,31 +1,38 @@
 //! Each role has two implementations, and one suite that both must pass. What the simulator models
 //! of the stores must pass it too.
 
-/// Runs each `async fn(url)` against a SQLite file and against the real `$server`.
+/// Runs each `async fn(url)` against a SQLite file and against each real `$server`.
 macro_rules! contract {
-    ($server:ident as $real:ident: $($test:ident),+ $(,)?) => {
+    ($($server:ident as $real:ident),+: $($test:ident),+ $(,)?) => {
         mod sqlite {
             $(#[test] fn $test() {
                 let folder = tempfile::tempdir().unwrap();
                 crate::support::block_on(super::$test(&waystone_local::sqlite_urls(folder.path()).0));
             })+
         }
-        mod $real {
-            $(#[test] fn $test() {
-                let _machine = crate::support::share_the_machine();
-                if let Some(server) = crate::support::$server::start() {
-                    crate::support::block_on(super::$test(&server.url()));
-                }
-            })+
-        }
+        on_servers!([$($server as $real),+] [$($test),+]);
+    };
+}
+
+macro_rules! on_servers {
+    ([$($server:ident as $real:ident),+] $tests:tt) => {
+        $(mod $real { on_servers!($server $tests); })+
+    };
+    ($server:ident [$($test:ident),+]) => {
+        $(#[test] fn $test() {
+            let _machine = crate::support::share_the_machine();
+            if let Some(server) = crate::support::$server::start() {
+                crate::support::block_on(super::$test(&server.url()));
+            }
+        })+
     };
 }
 
 /// Runs each `async fn(&$store)` against those two and the simulator's model, and lists it in `ON_MODEL`.
 macro_rules! modelled_contract {
-    ($store:ident, $server:ident as $real:ident: $($test:ident),+ $(,)?) => {
+    ($store:ident, $($server:ident as $real:ident),+: $($test:ident),+ $(,)?) => {
         mod on {
-            contract!($server as $real: $($test),+);
+            contract!($($server as $real),+: $($test),+);
             $(async fn $test(url: &str) { super::$test(&super::$store::open(url).await).await })+
 
             mod model {

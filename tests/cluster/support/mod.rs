@@ -6,6 +6,7 @@ mod pgbouncer;
 mod process;
 mod proxy;
 mod raw;
+mod redis_groups;
 mod secured;
 mod servers;
 
@@ -24,6 +25,7 @@ pub(crate) use console::{Console, PASSWORD, distance};
 pub(crate) use pgbouncer::PgBouncer;
 pub(crate) use process::{Process, Ran, is_running, run, signal, waystone};
 pub(crate) use raw::Raw;
+pub(crate) use redis_groups::{Nodes, RedisCluster, Sentinel};
 pub(crate) use secured::{Pki, SecuredConsul, secured_redis};
 pub(crate) use servers::{Consul, Postgres, Redis, Server, free_port};
 

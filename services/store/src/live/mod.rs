@@ -1,7 +1,6 @@
 //! The live store: fresher than SQL, and safe to lose.
 
 mod redis;
-mod redis_link;
 mod stand_in;
 
 use std::{sync::Arc, time::Duration};
@@ -65,6 +64,14 @@ pub trait LiveStore: Send + Sync {
     /// None replaces a checkpoint whose stamp is the same or newer.
     async fn put_checkpoints(&self, batch: &[(CharacterId, Checkpoint)]) -> Result<(), StoreError>;
 
+    /// The same, at several times the cost to Redis, in the only form that a zone of 0.1.0 reads.
+    async fn put_whole_checkpoints(
+        &self,
+        batch: &[(CharacterId, Checkpoint)],
+    ) -> Result<(), StoreError> {
+        self.put_checkpoints(batch).await
+    }
+
     async fn checkpoint(&self, character: CharacterId) -> Result<Option<Checkpoint>, StoreError>;
 
     async fn post(&self, topic: &Topic, body: &[u8]) -> Result<(), StoreError>;
@@ -81,8 +88,8 @@ pub trait LiveStore: Send + Sync {
         gone: &[String],
     ) -> Result<(), StoreError>;
 
-    /// However the name is spelt.
-    async fn find_online(&self, world: &str, name: &str) -> Result<Option<Online>, StoreError>;
+    /// Those of them who are online, however their names are spelt.
+    async fn find_online(&self, world: &str, names: &[String]) -> Result<Vec<Online>, StoreError>;
 
     async fn roster(&self, world: &str) -> Result<Roster, StoreError>;
 }

@@ -166,8 +166,12 @@ impl LiveStore for StandIn {
         .await
     }
 
-    async fn find_online(&self, world: &str, name: &str) -> Result<Option<Online>, StoreError> {
-        Ok(self.read_presence(world, Some(name)).await?.players.pop())
+    async fn find_online(&self, world: &str, names: &[String]) -> Result<Vec<Online>, StoreError> {
+        let mut online = Vec::new();
+        for name in names {
+            online.extend(self.read_presence(world, Some(name)).await?.players);
+        }
+        Ok(online)
     }
 
     async fn roster(&self, world: &str) -> Result<Roster, StoreError> {

@@ -90,7 +90,9 @@ impl Backends {
     }
 
     async fn whisper(&self, mut line: Line) -> Result<(), Denial> {
-        let Online { name, zone, .. } = look_twice(|| self.find(&line.to)).await?;
+        let to = [line.to];
+        let Online { name, zone, .. } =
+            look_twice(|| async { Ok(self.find(&to).await?.pop()) }).await?;
         line.to = name;
         // A zone of 0.1.0 has no version, and reads only the world's log.
         if self.fleet.zone(&zone.as_str().into()).is_some_and(|it| it.listing.version.is_empty()) {
@@ -114,21 +116,18 @@ impl Backends {
         if fellows.is_empty() {
             return Err(Group::lacked(kind));
         }
-        let online = try_join_all(fellows.iter().map(|name| self.find(name))).await?;
-        let others =
-            online.into_iter().flatten().map(|it| it.name).filter(|name| *name != line.from);
+        let online = self.find(&fellows).await?;
+        let others = online.into_iter().map(|it| it.name).filter(|name| *name != line.from);
         self.deliver(line, others.chain([line.from.clone()]).collect()).await
     }
 
     /// Each is looked up after the post, for the reason in the zone's `inboxes`.
     async fn deliver(&self, line: &Line, names: Vec<String>) -> Result<(), Denial> {
         let body = &line.encode_to_vec();
-        let posts = names.into_iter().map(|name| async move {
-            available(self.live.post(&Topic::inbox(&self.world, &name), body).await)?;
-            self.find(&name).await
-        });
+        let inboxes: Vec<_> = names.iter().map(|name| Topic::inbox(&self.world, name)).collect();
+        available(try_join_all(inboxes.iter().map(|inbox| self.live.post(inbox, body))).await)?;
         let mut notices = BTreeMap::<ZoneId, Notices>::new();
-        for Online { name, zone, .. } in try_join_all(posts).await?.into_iter().flatten() {
+        for Online { name, zone, .. } in self.find(&names).await? {
             notices.entry(zone.as_str().into()).or_default().mail.push(name);
         }
         let told =
@@ -136,7 +135,7 @@ impl Backends {
         available(told.await).map(drop)
     }
 
-    async fn find(&self, name: &str) -> Result<Option<Online>, Denial> {
-        available(self.live.find_online(&self.world, name).await)
+    async fn find(&self, names: &[String]) -> Result<Vec<Online>, Denial> {
+        available(self.live.find_online(&self.world, names).await)
     }
 }

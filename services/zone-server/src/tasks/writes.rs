@@ -123,7 +123,12 @@ impl Tasks {
 
     pub(crate) fn checkpoint(&mut self, batch: Vec<(CharacterId, Checkpoint)>) {
         self.spawn(async move |backends| {
-            let result = backends.live.put_checkpoints(&batch).await;
+            // A zone of 0.1.0, which has no version, may take these players over after a crash.
+            let old_zones = backends.fleet.known(|listing| listing.version.is_empty());
+            let result = match old_zones.is_empty() {
+                true => backends.live.put_checkpoints(&batch).await,
+                false => backends.live.put_whole_checkpoints(&batch).await,
+            };
             backends.metrics.wrote("checkpoint", result.is_ok());
             Event::Checkpointed(LIVE.observe(result).ok_or(Unknown))
         });

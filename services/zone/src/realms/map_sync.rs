@@ -45,7 +45,7 @@ impl MapSync {
     }
 
     /// A dungeon's copy has no other layers, and nothing grows back in it.
-    pub(super) fn tick(&mut self, is_bare: bool, cx: &mut Context) {
+    pub(super) fn tick(&mut self, is_bare: bool, is_idle: bool, cx: &mut Context) {
         let is_shared = self.copy == CopyId::OPEN;
         if cx.every_but_early(UPKEEP_EVERY, self.copy.0 as u32)
             && (is_shared || !is_bare)
@@ -59,7 +59,7 @@ impl MapSync {
         if !is_shared {
             self.unposted = MapKeys::default();
             self.read_stale(cx);
-        } else if !cx.every(SYNC_EVERY) {
+        } else if !cx.polls(SYNC_EVERY, is_idle && self.unposted.is_empty()) {
             self.read_stale(cx);
         } else if !mem::replace(&mut self.is_syncing, true) {
             let changed = mem::take(&mut self.unposted);

@@ -166,7 +166,7 @@ impl Realms {
     pub(crate) fn tick(&mut self, cx: &mut Context) {
         for copy in self.busy.values_mut() {
             copy.tell_milestones(cx);
-            copy.sync.tick(copy.ground.is_bare(), cx);
+            copy.sync.tick(copy.ground.is_bare(), self.avatars.is_empty(), cx);
         }
         self.keep_copies(cx);
     }

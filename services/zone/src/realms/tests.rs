@@ -43,6 +43,7 @@ fn a_thing_that_turns_up_inside_another_no_longer_lies_on_the_ground() {
 #[test]
 fn a_change_here_is_posted_and_another_layers_is_read_one_read_at_a_time() {
     let (mut realms, mut cx) = meadows();
+    realms.add(ALICE, &claimed(ALICE, Vec2::ZERO), &mut cx);
     realms.on_committed(
         CopyId::OPEN,
         keys([1]),

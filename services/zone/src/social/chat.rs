@@ -35,8 +35,8 @@ pub(super) struct ChatLog {
 }
 
 impl ChatLog {
-    pub(super) fn poll(&mut self, cx: &mut Context) {
-        if cx.every(READ_EVERY) && !mem::replace(&mut self.is_reading, true) {
+    pub(super) fn poll(&mut self, is_idle: bool, cx: &mut Context) {
+        if cx.polls(READ_EVERY, is_idle) && !mem::replace(&mut self.is_reading, true) {
             cx.act(Action::ReadChat { after: self.newest });
         }
     }

@@ -103,8 +103,8 @@ impl Social {
         self.refresh_online(realms, cx);
         self.keep_contacts_fresh(realms, cx);
         self.keep_parties_informed(realms, cx);
-        self.notices.exchange(cx);
-        self.log.poll(cx);
+        self.notices.exchange(self.members.is_empty(), cx);
+        self.log.poll(self.members.is_empty(), cx);
     }
 
     pub(crate) fn on_attached(

@@ -23,8 +23,8 @@ impl NoticeBoard {
         self.unposted.entry(zone).or_default()
     }
 
-    pub(super) fn exchange(&mut self, cx: &mut Context) {
-        if !cx.every(EXCHANGE_EVERY) {
+    pub(super) fn exchange(&mut self, is_idle: bool, cx: &mut Context) {
+        if !cx.polls(EXCHANGE_EVERY, is_idle && self.unposted.is_empty()) {
             return;
         }
         // While the live store is away they would only pile up.

@@ -66,3 +66,20 @@ fn everyone_is_marked_online_again_when_the_live_store_comes_back() {
         [0, 0, 1, 0]
     );
 }
+
+#[test]
+fn a_zone_reads_the_logs_ten_times_a_second_only_while_someone_is_in_it() {
+    let empty = (Social::default(), meadows().0, meadows().1);
+    for ((mut social, realms, mut cx), expected) in [(listening(), 60), (empty, 2)] {
+        let mut reads = 0;
+        for _ in 0..60 {
+            cx.advance();
+            social.tick(&realms, &mut cx);
+            reads +=
+                take!(cx.actions, Action::ReadChat { .. } | Action::ReadNotices { .. } => ()).len();
+            social.on_chat_read(Ok(Vec::new()), &realms, &mut cx);
+            social.on_notices_read(Ok(Vec::new()), &realms, &mut cx);
+        }
+        assert_eq!(reads, expected);
+    }
+}
