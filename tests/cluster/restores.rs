@@ -150,3 +150,19 @@ fn a_checkpoint_of_0_1_0_counts_unless_a_restore_may_have_come_after_it() {
     tool("pg_restore", &["--dbname", &restored, &dump]);
     assert_eq!(Site::open(restored, &redis).log_in("Alice").0["x"], 0.0, "from a dump");
 }
+
+#[test]
+fn a_migration_gives_way_to_play_until_a_backup_is_over() {
+    let (Some(postgres), Some(redis)) = (Postgres::start(), Redis::start()) else { return };
+    load_dumps(&Path::new(RELEASES).join("0.1.0/servers"), &postgres, &redis);
+    block_on(async {
+        let sql = sqlx::PgPool::connect(&postgres.url()).await.unwrap();
+        let backup = sql.begin_with("BEGIN; LOCK objects IN ACCESS SHARE MODE").await.unwrap();
+        let mut migrate =
+            Process::start(&mut waystone(&["migrate", "--database-url", &postgres.url()]));
+        migrate.wait_for_log("migration 9 needs a table that is in use");
+        execute(&postgres.url(), "UPDATE characters SET x = x; UPDATE objects SET x = x").await;
+        backup.commit().await.unwrap();
+        assert!(migrate.wait().success());
+    });
+}

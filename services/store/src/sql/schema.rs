@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use include_dir::{Dir, File, include_dir};
 use sqlx::{
-    AssertSqlSafe, ConnectOptions, Connection, SqlSafeStr,
+    AssertSqlSafe, ConnectOptions, Connection, PgConnection, SqlSafeStr,
     migrate::{MigrateError, Migration, MigrationType, Migrator},
 };
 
@@ -19,6 +19,10 @@ const RETRY: Duration = Duration::from_secs(2);
 /// The number is "waystone" in ASCII. sqlx's own lock is a session's, which a pooler would mislay.
 const BEGIN_MIGRATION: &str =
     "BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock(8602290300036017765)";
+/// Play queues behind a migration that waits for a lock, as it would for the whole of a backup.
+const BE_BRIEF: &str = "SET LOCAL lock_timeout = '250ms'";
+/// Play locks a character before anything else, so a migration that does too cannot deadlock with it.
+const LOCK_CHARACTERS: &str = "LOCK characters";
 const VERSIONS: &str = "SELECT (SELECT max(version) FROM _sqlx_migrations WHERE success),
                                (SELECT max(oldest_server) FROM compatibility)";
 
@@ -60,9 +64,7 @@ impl Database {
                 migrator.set_locking(false);
                 let mut connection = pool.connect_apart().await.map_err(lost)?;
                 for migration in migrator.iter() {
-                    let mut open = connection.begin_with(BEGIN_MIGRATION).await.map_err(lost)?;
-                    migrator.run_direct(Some(migration.version), &mut *open, false).await?;
-                    open.commit().await.map_err(lost)?;
+                    apply_between_queries(&migrator, migration, &mut connection).await?;
                 }
             }
             Pool::Sqlite(pool) => {
@@ -123,6 +125,49 @@ impl Database {
             _ => SchemaError::Unreachable { url, cause },
         }
     }
+}
+
+/// Gives way and tries again, for as long as a table that it needs is in use.
+async fn apply_between_queries(
+    migrator: &Migrator,
+    migration: &Migration,
+    connection: &mut PgConnection,
+) -> Result<(), MigrateError> {
+    let (version, sql) = (migration.version, migration.sql.as_str());
+    loop {
+        let mut open = connection.begin_with(BEGIN_MIGRATION).await?;
+        let apply = async {
+            sqlx::raw_sql(BE_BRIEF).execute(&mut *open).await?;
+            if ["ALTER TABLE characters", "REFERENCES characters"].iter().any(|it| sql.contains(it))
+            {
+                let applied = "SELECT max(version) >= $1 FROM _sqlx_migrations";
+                let applied = sqlx::query_scalar(applied).persistent(false).bind(version);
+                if applied.fetch_one(&mut *open).await? {
+                    return Ok(());
+                }
+                sqlx::raw_sql(LOCK_CHARACTERS).execute(&mut *open).await?;
+            }
+            migrator.run_direct(Some(version), &mut *open, false).await
+        };
+        match apply.await {
+            Ok(()) => return Ok(open.commit().await?),
+            Err(MigrateError::Execute(error) | MigrateError::ExecuteMigration(error, _))
+                if is_lock_timeout(&error) =>
+            {
+                open.rollback().await?;
+                tracing::warn!(
+                    "migration {version} needs a table that is in use, as by a backup; trying again"
+                );
+                tokio::time::sleep(RETRY).await;
+            }
+            Err(error) => return Err(error),
+        }
+    }
+}
+
+fn is_lock_timeout(error: &sqlx::Error) -> bool {
+    const LOCK_NOT_AVAILABLE: &str = "55P03";
+    error.as_database_error().and_then(|it| it.code()).as_deref() == Some(LOCK_NOT_AVAILABLE)
 }
 
 /// From a file such as `0001_characters.sql`.
