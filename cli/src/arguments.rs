@@ -123,7 +123,8 @@ mod tests {
     #[test]
     fn every_setting_has_help_and_a_variable_named_after_its_flag() {
         // These say what one command is to do, and a variable left set must not say it for the next.
-        let operands = ["gold", "level", "skill", "object", "since", "name", "tag", "message"];
+        let operands =
+            ["gold", "level", "skill", "object", "since", "name", "tag", "message", "in", "yes"];
         let mut commands = vec![Cli::command()];
         commands[0].clone().debug_assert();
         while let Some(command) = commands.pop() {

@@ -282,3 +282,29 @@ tests:
             exp_annotations:
               summary: "The zones of Ember have different content"
               runbook: docs/runbook.md#waystonecontentdiffers
+  - interval: 1m
+    input_series:
+      - {series: 'waystone_build_info{version="0.2.0",instance="a"}', values: 1x300}
+      - {series: 'waystone_build_info{version="0.2.0",instance="b"}', values: 1x300}
+      - {series: 'waystone_build_info{version="0.3.0",instance="c"}', values: _x130 1x170}
+    alert_rule_test:
+      - {eval_time: 200m, alertname: WaystoneReleasesDiffer}
+      - eval_time: 260m
+        alertname: WaystoneReleasesDiffer
+        exp_alerts:
+          - exp_labels: {severity: ticket}
+            exp_annotations:
+              summary: "Servers of different releases have run together for two hours"
+              runbook: docs/runbook.md#waystonereleasesdiffer
+  - interval: 1m
+    input_series:
+      - {series: 'waystone_maintenance{instance="a"}', values: 1x100 0x10 1x190}
+    alert_rule_test:
+      - {eval_time: 200m, alertname: WaystoneLongMaintenance}
+      - eval_time: 260m
+        alertname: WaystoneLongMaintenance
+        exp_alerts:
+          - exp_labels: {severity: ticket}
+            exp_annotations:
+              summary: "Logins have been refused for maintenance for two hours"
+              runbook: docs/runbook.md#waystonelongmaintenance

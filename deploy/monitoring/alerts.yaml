@@ -160,3 +160,17 @@ groups:
         annotations:
           summary: "{{ $labels.world }} has no standby free, so lands that are made on demand cannot open"
           runbook: docs/runbook.md#waystonenostandby
+      - alert: WaystoneReleasesDiffer
+        expr: count(count by (version) (waystone_build_info)) > 1
+        for: 2h
+        labels: {severity: ticket}
+        annotations:
+          summary: "Servers of different releases have run together for two hours"
+          runbook: docs/runbook.md#waystonereleasesdiffer
+      - alert: WaystoneLongMaintenance
+        expr: max(waystone_maintenance) == 1
+        for: 2h
+        labels: {severity: ticket}
+        annotations:
+          summary: "Logins have been refused for maintenance for two hours"
+          runbook: docs/runbook.md#waystonelongmaintenance

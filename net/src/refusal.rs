@@ -16,9 +16,13 @@ pub fn to_status(refused: Refused) -> Status {
         Refusal::NameTaken => Code::AlreadyExists,
         Refusal::WrongLogin | Refusal::SessionEnded => Code::Unauthenticated,
         Refusal::Replaced => Code::Aborted,
-        Refusal::Banned => Code::PermissionDenied,
+        Refusal::Banned | Refusal::RegistrationClosed | Refusal::BadInvitation => {
+            Code::PermissionDenied
+        }
         Refusal::Busy | Refusal::LandFull => Code::ResourceExhausted,
-        Refusal::WorldDown | Refusal::LandDown | Refusal::DatabaseDown => Code::Unavailable,
+        Refusal::WorldDown | Refusal::LandDown | Refusal::DatabaseDown | Refusal::Maintenance => {
+            Code::Unavailable
+        }
     };
     let mut status = Status::new(code, refused.message);
     let name = MetadataValue::from_static(refused.kind.as_str_name());

@@ -27,10 +27,13 @@ pub enum CloseReason {
     Kicked = 11,
     #[error("your session has ended; log in again")]
     SessionEnded = 12,
+    /// It is not final: the gateway has the operator's message.
+    #[error("the server is closing for maintenance")]
+    Maintenance = 13,
 }
 
 impl CloseReason {
-    const ALL: [Self; 13] = [
+    const ALL: [Self; 14] = [
         Self::Done,
         Self::LoggedOut,
         Self::Replaced,
@@ -44,6 +47,7 @@ impl CloseReason {
         Self::Flood,
         Self::Kicked,
         Self::SessionEnded,
+        Self::Maintenance,
     ];
 
     pub fn code(self) -> u32 {

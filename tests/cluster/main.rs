@@ -6,8 +6,10 @@
 mod support;
 
 mod accounts;
+mod admission;
 mod audit;
 mod backups;
+mod backups_under_load;
 mod bots;
 mod certificates;
 mod chaos;
@@ -54,6 +56,7 @@ mod raids;
 mod redis;
 mod refusals;
 mod releases;
+mod removal;
 mod restores;
 mod secured;
 mod skills;

@@ -133,18 +133,8 @@ impl Merchants {
                 && report["trades"]["done"].as_u64() > Some(0),
             "{report}"
         );
-        let audit = eventually("the audit is clean", || {
-            let ran = cluster.try_admin("audit");
-            serde_json::from_str::<Value>(&ran.out).ok().filter(|_| ran.status == 0)
-        });
+        let audit = expect_every_purse(cluster, self.names.len());
         let count = |item: &str| audit["items"][item].as_i64().unwrap_or(0);
-        let goods: i64 = WARES.iter().map(|(item, value)| count(item) * value).sum();
-        // One more account was made, to scout the land.
-        assert_eq!(
-            audit["gold"]["held"].as_i64().unwrap() + goods,
-            PURSE * (self.names.len() as i64 + 1),
-            "{audit}"
-        );
         let rewarded = self.names.iter().filter(|name| is_rewarded(cluster, name)).count();
         assert!(
             rewarded > 0 && count(REWARD) == rewarded as i64,
@@ -152,6 +142,23 @@ impl Merchants {
         );
         [WARES[0].0, WARES[1].0, REWARD]
     }
+}
+
+/// The merchants' gold and goods are worth what they began with. Gives the audit.
+pub(crate) fn expect_every_purse(cluster: &Cluster, merchants: usize) -> Value {
+    let audit = eventually("the audit is clean", || {
+        let ran = cluster.try_admin("audit");
+        serde_json::from_str::<Value>(&ran.out).ok().filter(|_| ran.status == 0)
+    });
+    let count = |item: &str| audit["items"][item].as_i64().unwrap_or(0);
+    let goods: i64 = WARES.iter().map(|(item, value)| count(item) * value).sum();
+    // One more account was made, to scout the land.
+    assert_eq!(
+        audit["gold"]["held"].as_i64().unwrap() + goods,
+        PURSE * (merchants as i64 + 1),
+        "{audit}"
+    );
+    audit
 }
 
 fn is_rewarded(cluster: &Cluster, name: &str) -> bool {

@@ -145,3 +145,39 @@ fn a_standby_keeps_no_series_of_a_land_that_it_has_given_up() {
     until("it stands by", || scrape(&mire).contains("waystone_standbys{world=\"Ember\"} 1"));
     assert!(!scrape(&mire).contains("Mire"));
 }
+
+#[test]
+fn a_zone_counts_levels_quests_and_gold_and_names_its_build() {
+    let _machine = share_the_machine();
+    let content = crate::content::exported();
+    let quest = r#"quest { id: 1 name: "Q" giver: "Smith" text: "A sword." thanks: "Good." objective { gather: 1 } gold: 7 }"#;
+    fs::write(content.path().join("quests.txtpb"), quest).unwrap();
+    let cluster = Cluster::start(
+        Stack::Embedded,
+        &["--no-standby", "--content", content.path().to_str().unwrap()],
+    );
+    let mut alice = cluster.player("Alice");
+    cluster.operate("grant Alice --gold 20 --level 6");
+    for command in ["goto 5 3", "accept Q", "buy Sword", "finish Q"] {
+        alice.ok(command);
+    }
+    alice.error("buy Sword");
+    let zone = cluster.zone_of("Meadows");
+    let build = ["version", "content"].map(|label| format!("{label}={}", zone[label]));
+    for (series, label, value) in [
+        ("players_by_level", r#"level="5-9""#, "1"),
+        ("players_by_level", r#"level="1""#, "0"),
+        ("quests_finished_total", "", "1"),
+        ("gold_made_total", r#"reason="quest""#, "7"),
+        ("gold_spent_total", r#"reason="buy""#, "15"),
+        ("build_info", &build[0], "1"),
+        ("build_info", &build[1], "1"),
+    ] {
+        let is_it = |line: &str| {
+            line.starts_with(&format!("waystone_{series}{{"))
+                && line.contains(label)
+                && line.ends_with(&format!("}} {value}"))
+        };
+        until(&format!("{series} {label} is {value}"), || scrape(&zone).lines().any(is_it));
+    }
+}

@@ -14,7 +14,11 @@ const INPUTS: u32 = 120;
 pub(super) fn record(cluster: &Cluster) -> String {
     let mut said = Recording::default();
     let (name, password) = ("Alice".into(), PASSWORD.into());
-    said.add("register", RegisterRequest { protocol: PROTOCOL, name, password }.encode_to_vec());
+    said.add(
+        "register",
+        RegisterRequest { protocol: PROTOCOL, name, password, invitation: String::new() }
+            .encode_to_vec(),
+    );
     let route = RouteRequest { protocol: PROTOCOL, world: "Ember".into(), ..Default::default() };
     said.add("route", route.encode_to_vec());
     let say = Say { channel: Channel::Nearby.into(), text: LINE.into(), to: String::new() };

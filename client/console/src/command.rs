@@ -12,7 +12,7 @@ const LONGEST_WAIT_S: f32 = 3600.0;
 
 /// How each command is used, and what it does.
 pub(crate) const HELP: &[(&str, &str)] = &[
-    ("register NAME PASSWORD", "make an account"),
+    ("register NAME PASSWORD [CODE]", "make an account; some servers want an invitation's code"),
     ("worlds", "list the worlds that are up"),
     ("login NAME PASSWORD WORLD", "enter a world; if only one is up, WORLD may be left out"),
     ("home", "while your land is down or full, go to the first land instead"),
@@ -112,6 +112,8 @@ pub(crate) enum Command {
     Register {
         name: String,
         password: String,
+        /// Empty if there is none.
+        code: String,
     },
     Worlds,
     Login {
@@ -177,8 +179,8 @@ impl Command {
             ChatCommand::parse(&verb, arguments).map(Self::Chat).map_err(|_| usage(&verb))
         };
         Ok(Some(match (verb.as_str(), &words(rest)[..]) {
-            ("register", &[name, password]) => {
-                Self::Register { name: name.into(), password: password.into() }
+            ("register", &[name, password, ref code @ ..]) if code.len() < 2 => {
+                Self::Register { name: name.into(), password: password.into(), code: code.concat() }
             }
             ("worlds", []) => Self::Worlds,
             ("login", &[name, password, ref world @ ..]) => {

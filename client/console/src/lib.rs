@@ -77,8 +77,10 @@ impl Console {
 
     async fn execute(&mut self, command: Command) -> Answer {
         match command {
-            Command::Register { name, password } => self.register(&name, &password).await,
-            Command::Worlds => Ok(views::worlds(&self.gateway.worlds().await.map_err(text)?)),
+            Command::Register { name, password, code } => {
+                self.register(&name, &password, &code).await
+            }
+            Command::Worlds => Ok(views::lobby(&self.gateway.lobby().await.map_err(text)?)),
             Command::Login { name, password, world } => self.login(&name, &password, world).await,
             Command::Home => self.home().await,
             Command::Logout => self.logout().await,

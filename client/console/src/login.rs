@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde_json::json;
 use waystone_native::{Options, Player};
+use waystone_proto::v1::Registration;
 use waystone_session::{Notice, Session};
 
 use crate::{
@@ -15,8 +16,18 @@ use crate::{
 const LOGIN_DEADLINE: Duration = Duration::from_secs(30);
 
 impl Console {
-    pub(crate) async fn register(&self, name: &str, password: &str) -> Answer {
-        let login = self.gateway.register(name, password).await.map_err(text)?;
+    pub(crate) async fn register(&self, name: &str, password: &str, code: &str) -> Answer {
+        // Where none is wanted, a third word is more likely the rest of a password.
+        if !code.is_empty()
+            && !code.contains('-')
+            && self.gateway.lobby().await.map_err(text)?.registration() == Registration::Open
+        {
+            return Err(
+                "this server wants no code; put a password that has spaces in double quotes"
+                    .to_owned(),
+            );
+        }
+        let login = self.gateway.register_with(name, password, code).await.map_err(text)?;
         let report = Report::new(
             format!("Registered {}. Now log in.", login.name),
             json!({ "name": login.name }),
@@ -62,9 +73,7 @@ impl Console {
     async fn only_world(&self) -> Result<String, String> {
         match &self.gateway.worlds().await.map_err(text)?[..] {
             [only] => Ok(only.name.clone()),
-            worlds => {
-                Err(format!("name a world after the password. {}", views::worlds(worlds).text))
-            }
+            worlds => Err(format!("name a world after the password. {}", views::worlds(worlds))),
         }
     }
 

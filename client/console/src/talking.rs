@@ -69,10 +69,11 @@ pub(crate) fn heard(line: &Line) -> Report {
         Channel::Nearby | Channel::Unspecified => ("nearby", "says".to_owned()),
     };
     let to = Some(to).filter(|to| !to.is_empty());
-    Report::new(
-        format!("{from} {how}: {text}"),
-        json!({ "from": from, "text": text, "channel": channel, "to": to }),
-    )
+    let mut fields = json!({ "from": from, "text": text, "channel": channel, "to": to });
+    if let Some(countdown) = line.countdown {
+        fields["maintenance_in"] = json!((!countdown.is_called_off).then_some(countdown.seconds));
+    }
+    Report::new(format!("{from} {how}: {text}"), fields)
 }
 
 fn who(roster: &Roster) -> Report {

@@ -11,7 +11,7 @@ use waystone_game::{
 use waystone_proto::{
     UnitId, Yaw,
     limits::MAX_ENERGY,
-    v1::{AreaKind, UnitKind, WorldSummary},
+    v1::{AreaKind, ListWorldsResponse, Registration, UnitKind, WorldSummary},
 };
 use waystone_session::{Condition, Notice, Other, Scene, printable};
 
@@ -27,16 +27,29 @@ pub(crate) fn help() -> Report {
     )
 }
 
-pub(crate) fn worlds(worlds: &[WorldSummary]) -> Report {
+pub(crate) fn lobby(lobby: &ListWorldsResponse) -> Report {
+    let (registration, rule) = match lobby.registration() {
+        Registration::Open | Registration::Unspecified => ("open", ""),
+        Registration::Invite => ("invite", " Registering needs an invitation's code."),
+        Registration::Closed => ("closed", " Registration is closed."),
+    };
+    let maintenance = Some(&lobby.maintenance).filter(|news| !news.is_empty());
+    let news = maintenance.map(|news| format!("\nNote: {news}")).unwrap_or_default();
+    let listed: Vec<_> =
+        lobby.worlds.iter().map(|w| json!({ "name": w.name, "players": w.players })).collect();
+    Report::new(
+        format!("{}{rule}{news}", worlds(&lobby.worlds)),
+        json!({ "worlds": listed, "registration": registration, "maintenance": maintenance }),
+    )
+}
+
+pub(crate) fn worlds(worlds: &[WorldSummary]) -> String {
     let each =
         |world: &WorldSummary| format!("{} ({} playing)", printable(&world.name), world.players);
-    let text = match worlds {
+    match worlds {
         [] => "No world is up.".to_owned(),
         _ => format!("Worlds: {}.", worlds.iter().map(each).collect::<Vec<_>>().join(", ")),
-    };
-    let fields: Vec<_> =
-        worlds.iter().map(|w| json!({ "name": w.name, "players": w.players })).collect();
-    Report::new(text, json!({ "worlds": fields }))
+    }
 }
 
 pub(crate) fn status(scene: &Scene) -> Report {

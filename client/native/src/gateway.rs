@@ -51,8 +51,17 @@ impl Gateway {
     }
 
     pub async fn register(&self, name: &str, password: &str) -> Result<Login, GatewayError> {
-        let request =
-            RegisterRequest { protocol: PROTOCOL, name: name.into(), password: password.into() };
+        self.register_with(name, password, "").await
+    }
+
+    pub async fn register_with(
+        &self,
+        name: &str,
+        password: &str,
+        invitation: &str,
+    ) -> Result<Login, GatewayError> {
+        let [name, password, invitation] = [name, password, invitation].map(str::to_owned);
+        let request = RegisterRequest { protocol: PROTOCOL, name, password, invitation };
         let answer = self.answer(PASSWORD_DEADLINE, self.client.clone().register(request)).await?;
         Ok(Login::new(&answer.name, answer.session))
     }
@@ -65,10 +74,14 @@ impl Gateway {
     }
 
     pub async fn worlds(&self) -> Result<Vec<WorldSummary>, GatewayError> {
-        Ok(self
-            .answer(DEADLINE, self.client.clone().list_worlds(ListWorldsRequest {}))
-            .await?
-            .worlds)
+        Ok(self.lobby().await?.worlds)
+    }
+
+    /// The worlds, who may register, and any news of maintenance.
+    pub async fn lobby(&self) -> Result<ListWorldsResponse, GatewayError> {
+        let lobby =
+            self.answer(DEADLINE, self.client.clone().list_worlds(ListWorldsRequest {})).await?;
+        Ok(ListWorldsResponse { maintenance: printable(&lobby.maintenance), ..lobby })
     }
 
     pub async fn route(&self, login: &Login, wanted: Wanted) -> Result<Passage, GatewayError> {

@@ -138,6 +138,18 @@ impl Transaction {
         })
     }
 
+    /// To that entry of all its characters' sheets together.
+    pub fn added_to(&self, entry: &str) -> i64 {
+        self.steps.iter().fold(0, |sum, (_, step)| match step {
+            Step::Adjust { key, by, .. } if key == entry => sum.saturating_add(*by),
+            _ => sum,
+        })
+    }
+
+    pub fn finishes_a_quest(&self) -> bool {
+        self.reason == quests::FINISH
+    }
+
     /// How long the things that it leaves on the ground last.
     pub fn ground_life(&self, rules: &Rules) -> Duration {
         if self.is_loot() { rules.loot_life } else { rules.dropped_life }

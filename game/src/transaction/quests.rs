@@ -6,6 +6,9 @@ use waystone_proto::{CharacterId, ObjectId, v1::Denial};
 use super::{BodyEffect, Step, Transaction, economy::granting};
 use crate::{Journal, QuestState, content::Quest, objects::ItemOperation, sheet};
 
+/// The ledger's reason for handing a quest in.
+pub(super) const FINISH: &str = "quest";
+
 impl Transaction {
     pub fn accept(
         character: CharacterId,
@@ -57,7 +60,7 @@ impl Transaction {
             steps.extend(granting(reward.item, reward.count, &journal.content.items, &mut new_id)?);
         }
         steps.push(Step::Body(BodyEffect::Experience(quest.experience)));
-        Ok(Self::new("quest", character)
+        Ok(Self::new(FINISH, character)
             .then_all(character, steps)
             .earning(character, quest.gold.into()))
     }

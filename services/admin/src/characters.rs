@@ -273,7 +273,7 @@ impl StoreAdmin {
 }
 
 fn perhaps_given(error: StoreError) -> AdminError {
-    AdminError::Refused(format!(
+    AdminError::Unfinished(format!(
         "it may or may not have been given, so look before you give it again: {error}"
     ))
 }

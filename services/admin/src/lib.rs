@@ -1,12 +1,16 @@
 //! What an operator asks of a running cluster. It goes to the stores and the zones themselves, so
 //! it works while the gateway is down.
 
+mod admission;
 mod audit;
 mod characters;
+mod export;
 mod guilds;
 mod history;
+mod log;
 mod moderation;
 mod rebalance;
+mod removal;
 mod show;
 mod table;
 mod test_accounts;
@@ -21,12 +25,16 @@ use waystone_net::{TlsError, host_and_port};
 use waystone_proto::{ZoneId, v1::Denial};
 use waystone_store::{Database, LiveStore, ServerRecord, StoreError};
 
+pub use admission::{Invitation, MaintenanceState};
 pub use audit::Audit;
 pub use characters::{Gift, Granted, Moved};
+pub use export::Export;
 pub use guilds::{GuildRow, GuildText};
 pub use history::History;
+pub use log::{ActionLog, LogLine};
 pub use moderation::Term;
 pub use rebalance::Rebalanced;
+pub use removal::{Deleted, Removed};
 pub use show::Profile;
 pub use table::{Row, table};
 pub use test_accounts::Cleared;
@@ -45,8 +53,12 @@ pub enum AdminError {
     Store(#[from] StoreError),
     #[error(transparent)]
     Denied(#[from] Denial),
+    /// Nothing has changed.
     #[error("{0}")]
     Refused(String),
+    /// Something may have changed.
+    #[error("{0}")]
+    Unfinished(String),
 }
 
 #[derive(Debug, Serialize)]

@@ -57,7 +57,7 @@ impl StoreAdmin {
             channel: Channel::Announcement.into(),
             from: "[operator]".to_owned(),
             text,
-            to: String::new(),
+            ..Line::default()
         };
         let mut worlds = self.worlds_up().await?;
         worlds.retain(|up| world.is_none_or(|world| same_name(world, up)));
@@ -136,7 +136,7 @@ impl StoreAdmin {
         Ok(password)
     }
 
-    async fn evict(&self, account: &Account) -> Result<bool, AdminError> {
+    pub(crate) async fn evict(&self, account: &Account) -> Result<bool, AdminError> {
         self.database.end_sessions(account.id, None, None).await?;
         let mut in_play = false;
         for world in self.worlds_of(account).await? {

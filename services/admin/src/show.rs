@@ -82,11 +82,11 @@ impl StoreAdmin {
         let begun = journal.quests().filter(|(_, state)| *state != QuestState::Offered);
         let known = content.skills.taught().filter(|skill| sheet::knows(sheet, skill.id));
         let place = record.state.place.unwrap_or_default();
-        let contacts = self.database.groups_of(record.id).await?;
+        let contacts = self.database.contacts_of(record.id).await?;
         let ties = contacts.ties.get(&record.id).map_or([None; 2], |it| [it.party, it.guild]);
         let [party, guild] = ties.map(|id| contacts.groups.get(&id?));
         Ok(Profile {
-            account: AccountState::of(&account, &record),
+            account: self.account_state(&account).await?,
             name: account.name,
             world,
             x: centimetres(place.x),
@@ -122,10 +122,12 @@ impl StoreAdmin {
             ))),
         }
     }
-}
 
-impl AccountState {
-    fn of(account: &Account, record: &CharacterRecord) -> Self {
+    pub(crate) async fn account_state(
+        &self,
+        account: &Account,
+    ) -> Result<AccountState, AdminError> {
+        let record = self.database.account_record(account.id).await?;
         let term = |time| Term::new(Some(time), false);
         let ban = account.ban.as_ref().map(|ban| match ban.reason.as_str() {
             "" => format!("banned {}", term(ban.lasts)),
@@ -133,13 +135,13 @@ impl AccountState {
         });
         let mute =
             (!record.muted_for.is_zero()).then(|| format!("muted {}", term(record.muted_for)));
-        Self {
+        Ok(AccountState {
             created: humantime::format_rfc3339_seconds(moment(record.created_ms)).to_string(),
             test: record.is_test,
             banned: ban.is_some(),
             muted: mute.is_some(),
             sanctions: ban.into_iter().chain(mute).collect(),
-        }
+        })
     }
 }
 

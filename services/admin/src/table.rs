@@ -20,6 +20,10 @@ impl Row for crate::PlayerRow {
     const NONE: &'static str = "Nobody is playing.";
 }
 
+impl Row for crate::LogLine {
+    const NONE: &'static str = "The log has no such line.";
+}
+
 impl Row for crate::GuildRow {
     const NONE: &'static str = "There are no guilds.";
 }

@@ -8,7 +8,12 @@ use waystone_proto::{CloseReason, Refused, digest, name_key, v1::Refusal};
 use waystone_records::{AccountId, Login};
 use waystone_store::{Ban, Database, NameTaken};
 
-use crate::{names::Name, passwords::Passwords, throttle::Throttle};
+use crate::{
+    admission::{bad_code, may_register, refuse_during},
+    names::Name,
+    passwords::Passwords,
+    throttle::Throttle,
+};
 
 pub(crate) const SESSION_LIFE: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 /// A longer ban is described as having no end.
@@ -37,9 +42,11 @@ impl Accounts {
         from: Option<Origin>,
         name: &str,
         password: &str,
+        invitation: &str,
     ) -> Result<LoggedIn, Refused> {
         let name = Name::parse(name)?;
         self.throttle.admit(from, &name.key)?;
+        let code = may_register(&stored(self.database.admission().await)?, invitation)?;
         let hash = self.passwords.hash(password).await?;
         if !stored(self.database.add_missing_skeletons().await)? {
             return Err(Refused::new(
@@ -47,8 +54,15 @@ impl Accounts {
                 "the server is indexing names; try again soon",
             ));
         }
-        let taken = match stored(self.database.create_account(&name.shown, &name.key, &hash).await)?
-        {
+        let made = match &code {
+            None => stored(self.database.create_account(&name.shown, &name.key, &hash).await)?,
+            Some(code) => {
+                let made =
+                    self.database.create_invited_account(&name.shown, &name.key, &hash, code);
+                stored(made.await)?.ok_or_else(bad_code)?
+            }
+        };
+        let taken = match made {
             Ok(account) => return self.open_session(account, name.shown).await,
             Err(NameTaken { by }) if name_key(&by) == name.key => "is taken".to_owned(),
             Err(NameTaken { by }) => format!("looks too much like {by}, which is taken"),
@@ -67,6 +81,7 @@ impl Accounts {
         let wrong = || Refused::new(Refusal::WrongLogin, "wrong name or password");
         let name = Name::parse(name).map_err(|_| wrong())?;
         self.throttle.admit(from, &name.key)?;
+        refuse_during(stored(self.database.admission().await)?.maintenance.as_ref())?;
         let account = stored(self.database.account(&name.key).await)?.ok_or_else(wrong)?;
         if !self.passwords.matches(password, account.password_hash.clone()).await? {
             return Err(wrong());
@@ -127,9 +142,11 @@ impl Accounts {
     }
 
     pub(crate) async fn login(&self, session: &[u8]) -> Result<Login, Refused> {
-        stored(self.database.session(&digest(session)).await)?.ok_or_else(|| {
+        let found = stored(self.database.session_and_maintenance(&digest(session)).await)?;
+        let (login, maintenance) = found.ok_or_else(|| {
             Refused::new(Refusal::SessionEnded, CloseReason::SessionEnded.to_string())
-        })
+        })?;
+        refuse_during(maintenance.as_ref()).map(|()| login)
     }
 
     pub(crate) async fn log_out(&self, session: &[u8]) -> Result<(), Refused> {

@@ -2,6 +2,7 @@
 //! and is never on the path of play, so any number may run and any may be killed.
 
 mod accounts;
+mod admission;
 mod headcount;
 mod load_test;
 mod names;
@@ -27,6 +28,7 @@ use waystone_net::{
 use waystone_proto::{DESCRIPTORS, Refused, limits::MAX_GRPC_REQUEST_BYTES};
 use waystone_store::Database;
 
+pub use admission::new_invitation_code;
 use load_test::LoadTest;
 use secret_guard::SecretGuard;
 use service::Gateway;

@@ -12,12 +12,16 @@ use waystone_routing::{Cluster, Router};
 use waystone_store::Database;
 use waystone_telemetry::propagation::TraceParent;
 
-use crate::accounts::{Accounts, LoggedIn};
+use crate::{
+    accounts::{Accounts, LoggedIn},
+    admission,
+};
 
 type Answer<T> = Result<Response<T>, Status>;
 
 pub(crate) struct Gateway {
     accounts: Accounts,
+    admission: admission::Watch,
     router: Router<Placement>,
     durations: Histogram<f64>,
 }
@@ -32,6 +36,7 @@ impl Gateway {
             .build();
         Self {
             accounts: Accounts::new(database.clone()),
+            admission: admission::Watch::start(database.clone()),
             router: Router { cluster: Placement { database, fleet } },
             durations,
         }
@@ -85,11 +90,11 @@ pub(crate) fn caller<T>(request: &Request<T>) -> Option<Origin> {
 #[async_trait]
 impl GatewayService for Gateway {
     async fn register(&self, request: Request<RegisterRequest>) -> Answer<RegisterResponse> {
-        let RegisterRequest { protocol, name, password } = request.get_ref();
+        let RegisterRequest { protocol, name, password, invitation } = request.get_ref();
         self.observed("register", &request, async {
             check_protocol(*protocol)?;
             let LoggedIn { session, name, .. } =
-                self.accounts.register(caller(&request), name, password).await?;
+                self.accounts.register(caller(&request), name, password, invitation).await?;
             Ok(RegisterResponse { session, name })
         })
         .await
@@ -107,7 +112,11 @@ impl GatewayService for Gateway {
     }
 
     async fn list_worlds(&self, request: Request<ListWorldsRequest>) -> Answer<ListWorldsResponse> {
-        let list = async { Ok(ListWorldsResponse { worlds: self.router.cluster.worlds().await }) };
+        let list = async {
+            let worlds = self.router.cluster.worlds().await;
+            let (registration, maintenance) = self.admission.lobby();
+            Ok(ListWorldsResponse { worlds, registration: registration.into(), maintenance })
+        };
         self.observed("list_worlds", &request, list).await
     }
 

@@ -1,6 +1,7 @@
 //! What the stores are asked and what they answer, as plain data. It has no I/O, so the zone's
 //! machine, the gateway's routing and the simulator can use it without linking a database driver.
 
+mod admission;
 mod checkpoint;
 mod contacts;
 mod maps;
@@ -9,6 +10,7 @@ mod places;
 mod routing;
 mod writes;
 
+pub use admission::{Admission, Maintenance};
 pub use checkpoint::{Basis, Checkpoint, Stamp, Unsettled};
 pub use contacts::{
     Affected, ContactChange, Contacts, FRIEND_REQUEST_LIFE, GroupRecord, INVITATION_LIFE,

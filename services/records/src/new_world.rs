@@ -2,8 +2,8 @@
 
 use waystone_proto::{near_miss, same_name};
 
-/// How surely an operator has said that a world is meant to be new. Players see every world, and
-/// none can be unmade, so a slip of the keyboard must not make one.
+/// How surely an operator has said that a world is meant to be new. Players see every world,
+/// so a slip of the keyboard must not make one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum NewWorld {
     /// Only a cluster's first world is made.

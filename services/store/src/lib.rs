@@ -10,9 +10,9 @@ use std::time::Duration;
 
 pub use live::{LiveStore, Post, Topic, open_live_store};
 pub use sql::{
-    Account, Ban, Bestowed, Census, CharacterRecord, ClearedGround, Database, Given, GoldCensus,
-    GuildEdit, GuildSummary, Map, MapId, NameTaken, Sanction, SchemaError, ServerRecord, Site,
-    TestAccount, TestStart, TransactError,
+    Account, AccountRecord, AdminAction, Ban, Bestowed, Census, CharacterRecord, ClearedGround,
+    Database, Given, GoldCensus, GuildEdit, GuildSummary, Map, MapId, NameTaken, Sanction,
+    SchemaError, ServerRecord, Site, TestAccount, TestStart, TransactError, WorldRemoval,
 };
 
 #[derive(Debug, thiserror::Error)]

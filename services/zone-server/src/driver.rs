@@ -216,6 +216,12 @@ impl Driver<'_> {
     fn beat(&mut self) {
         self.metrics.content_mismatches(self.content_watch.look());
         self.metrics.save_lag(self.zone.save_lag());
+        self.metrics.game.count_players(self.zone.levels());
+        match self.zone.status().players {
+            // An empty zone asks nothing, and forgets what it knew.
+            0 => self.zone.handle(Event::MaintenanceRead(None), Instant::now()),
+            _ => self.tasks.read_maintenance(),
+        }
         let serving = self.zone.is_serving();
         self.registration.beat(if serving { ZoneState::Serving } else { ZoneState::Draining });
     }

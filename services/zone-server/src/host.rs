@@ -123,6 +123,7 @@ impl Host<'_> {
 
     pub(crate) fn register(&self, listing: Listing) -> Registration {
         let Settings { secret, health, .. } = self.settings;
+        crate::metrics::show_build(&listing);
         Registration::new(self.stores.directory.clone(), listing, secret.clone(), health.clone())
     }
 

@@ -5,6 +5,7 @@
 
 mod content_watch;
 mod driver;
+mod game_metrics;
 mod host;
 mod metrics;
 mod rpc;

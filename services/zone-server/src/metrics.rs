@@ -12,6 +12,8 @@ use waystone_proto::v1::{ShutReason, StatusResponse};
 
 use waystone_zone::TripOutcome;
 
+use crate::game_metrics::GameMetrics;
+
 const TICK_BUCKETS_S: [f64; 10] =
     [0.0005, 0.001, 0.0025, 0.005, 0.01, 0.02, 0.035, 0.05, 0.1, 0.25];
 const HANDOFF_BUCKETS_S: [f64; 9] = [0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1.0, 2.5, 5.0];
@@ -19,6 +21,7 @@ const HANDOFF_BUCKETS_S: [f64; 9] = [0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1.0, 2
 const PAUSE_BUCKETS_S: [f64; 10] = [0.01, 0.025, 0.05, 0.1, 0.15, 0.25, 0.4, 0.6, 1.0, 2.5];
 
 pub(crate) struct Metrics {
+    pub(crate) game: GameMetrics,
     labels: [KeyValue; 3],
     players: Gauge<u64>,
     capacity: Gauge<u64>,
@@ -49,11 +52,8 @@ impl Metrics {
             histogram.with_boundaries(buckets.to_vec()).build()
         };
         let metrics = Self {
-            labels: [
-                KeyValue::new("world", listing.world.clone()),
-                KeyValue::new("land", listing.land.clone()),
-                KeyValue::new("zone", listing.id.to_string()),
-            ],
+            game: GameMetrics::new(labels_of(listing)),
+            labels: labels_of(listing),
             players: gauge("waystone.players", "Characters that this zone holds"),
             capacity: gauge("waystone.capacity", "The most characters that this zone takes"),
             copies: gauge("waystone.copies", "Copies of a dungeon that this zone keeps"),
@@ -185,6 +185,25 @@ impl Metrics {
         let more = more.iter().map(|(key, value)| KeyValue::new(*key, *value));
         self.labels.iter().cloned().chain(more).collect()
     }
+}
+
+fn labels_of(listing: &Listing) -> [KeyValue; 3] {
+    [
+        KeyValue::new("world", listing.world.clone()),
+        KeyValue::new("land", listing.land.clone()),
+        KeyValue::new("zone", listing.id.to_string()),
+    ]
+}
+
+pub(crate) fn show_build(listing: &Listing) {
+    let build = [
+        KeyValue::new("version", listing.version.clone()),
+        KeyValue::new("content", listing.content.clone()),
+    ];
+    let meter = global::meter("waystone");
+    let gauge =
+        meter.u64_gauge("waystone.build.info").with_description("1, with this server's release");
+    gauge.build().record(1, &[&labels_of(listing)[..], &build].concat());
 }
 
 /// The series lasts until the process's metrics start afresh, with its next land.

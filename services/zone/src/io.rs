@@ -11,8 +11,8 @@ use waystone_proto::{
     },
 };
 use waystone_records::{
-    Checkpoint, Claim, Claimed, ContactChange, Contacts, MapKeys, MapPart, Release, Released, Save,
-    Saved, Shut, Transact, Transacted,
+    Checkpoint, Claim, Claimed, ContactChange, Contacts, Maintenance, MapKeys, MapPart, Release,
+    Released, Save, Saved, Shut, Transact, Transacted,
 };
 
 /// A W3C `traceparent`, which the zone carries from a reservation to its claim.
@@ -113,6 +113,8 @@ pub enum Event {
     /// Answered by [`Action::OrderAnswered`].
     Order(OrderId, CharacterId, Order),
 
+    /// What SQL says now. It comes unasked, after each heartbeat.
+    MaintenanceRead(Option<Maintenance>),
     /// Take nobody new, move everyone to other layers, and then stop.
     Drain,
     /// Release everyone and take nobody new.

@@ -25,6 +25,7 @@ mod context;
 mod duels;
 mod handlers;
 mod io;
+mod maintenance;
 mod realms;
 mod router;
 mod signal;

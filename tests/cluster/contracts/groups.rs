@@ -24,12 +24,12 @@ contract!(Postgres as postgres:
     a_sweep_takes_a_lapsed_copy_with_what_lies_in_it,
 );
 
-fn sql(store: &Store) -> &Database {
+pub(super) fn sql(store: &Store) -> &Database {
     let Store::Sql { database, .. } = store else { unreachable!() };
     database
 }
 
-async fn guild(
+pub(super) async fn guild(
     store: &Store,
     actor: &Row<'_>,
     action: GroupAction,
@@ -38,12 +38,17 @@ async fn guild(
     ask(store, actor, (GroupKind::Guild, action), name).await
 }
 
-async fn befriend(store: &Store, actor: &Row<'_>, name: &str, undo: bool) -> Result<(), Denial> {
+pub(super) async fn befriend(
+    store: &Store,
+    actor: &Row<'_>,
+    name: &str,
+    undo: bool,
+) -> Result<(), Denial> {
     let request = Befriend { name: name.into(), undo };
     store.change(actor.id, ContactChange::Befriend(request)).await.map(drop)
 }
 
-async fn ties(store: &Store, of: &Row<'_>) -> Ties {
+pub(super) async fn ties(store: &Store, of: &Row<'_>) -> Ties {
     store.contacts(of.id).await.ties.remove(&of.id).unwrap_or_default()
 }
 

@@ -22,6 +22,10 @@ async fn posts_are_read_in_order_from_any_point_and_the_oldest_are_dropped(url: 
     );
     assert_eq!(posts.last().unwrap().body, 1399u16.to_be_bytes());
     assert_eq!(store.posts_after(&topic, posts[999].number).await.unwrap(), posts[1000..]);
+
+    store.clear(&topic).await.unwrap();
+    assert_eq!(store.posts_after(&topic, 0).await.unwrap(), []);
+    assert_eq!(store.posts_after(&Topic::chat("Frost"), 0).await.unwrap().len(), 1);
 }
 
 async fn a_player_is_online_until_the_zone_that_has_them_says_otherwise(url: &str) {

@@ -48,12 +48,14 @@ macro_rules! modelled_contract {
 }
 
 mod accounts;
+mod admission;
 mod characters;
 mod checkpoints;
 mod directory;
 mod groups;
 mod live_store;
 mod parties;
+mod removal;
 mod rewards;
 mod row;
 mod rows;

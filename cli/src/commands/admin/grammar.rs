@@ -2,7 +2,7 @@
 
 use std::time::{Duration, SystemTime};
 
-use clap::{Args, Subcommand};
+use clap::{Args, Subcommand, ValueEnum};
 use waystone_admin::Term;
 
 #[derive(Subcommand)]
@@ -137,6 +137,68 @@ pub(super) enum StoreCommand {
     DisbandGuild(Guild),
     /// Delete the accounts that `bots` made in bulk and what they left lying, but for any in play
     RemoveTestAccounts,
+    /// List what operators have changed, the newest first
+    Log {
+        /// Only from then on: 30m or 7d ago, or 2026-12-31T18:00:00Z
+        #[arg(long, value_name = "TIME", value_parser = past_moment)]
+        since: Option<SystemTime>,
+    },
+    /// Set who may register, or show it
+    Registration {
+        /// Leave it out to see what it is now
+        mode: Option<Mode>,
+    },
+    /// Print a code with which one player may register
+    Invite,
+    /// Close every world for maintenance or open them again, or show which it is
+    Maintenance {
+        #[command(subcommand)]
+        switch: Option<Switch>,
+    },
+    /// Print all that is stored of an account and its characters, as JSON
+    ExportAccount(Account),
+    /// Delete an account for good, with its characters and all that they own
+    DeleteAccount {
+        /// The player's name
+        name: String,
+        /// Do not ask first
+        #[arg(long)]
+        yes: bool,
+    },
+    /// Delete a world that no zone serves for good, with its characters, guilds and things
+    RemoveWorld {
+        /// The world's name
+        #[arg(required = true)]
+        world: Vec<String>,
+        /// Do not ask first
+        #[arg(long)]
+        yes: bool,
+    },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum Mode {
+    /// Anyone who can reach a gateway
+    Open,
+    /// Only with a code from `admin invite`
+    Invite,
+    /// Nobody
+    Closed,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Switch {
+    /// Warn the players, then save and disconnect them, and refuse logins
+    On {
+        /// How long from now, up to a day: 90s, 10m
+        #[arg(long = "in", value_name = "TIME", default_value = "0s", value_parser = countdown)]
+        wait: Duration,
+        /// What players are told, in at most 200 bytes
+        #[arg(long, value_name = "TEXT")]
+        message: Option<String>,
+    },
+    /// Let players in again, or call the countdown off
+    Off,
 }
 
 #[derive(Args)]
@@ -176,6 +238,13 @@ pub(super) struct Sanction {
     pub(super) shorten: bool,
 }
 
+impl Character {
+    /// For the admin log: what was done, and in which world if one was named.
+    pub(super) fn qualify(&self, details: String) -> String {
+        self.world.iter().fold(details, |details, world| format!("{details} ({world})"))
+    }
+}
+
 impl Sanction {
     pub(super) fn term(&self) -> Term {
         Term::new(self.time, self.shorten)
@@ -186,6 +255,12 @@ fn term(text: &str) -> Result<Duration, &'static str> {
     waystone_proto::parse_time(text)
         .filter(|time| time.as_secs() >= 1)
         .ok_or("expected a time such as 60, 30m or 7d, of at least a second")
+}
+
+fn countdown(text: &str) -> Result<Duration, &'static str> {
+    waystone_proto::parse_time(text)
+        .filter(|time| time.as_secs() <= 24 * 60 * 60)
+        .ok_or("expected a time such as 90s or 10m, of at most a day")
 }
 
 fn past_moment(text: &str) -> Result<SystemTime, &'static str> {

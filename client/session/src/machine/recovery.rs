@@ -65,9 +65,10 @@ impl Session {
         };
         match refused.kind {
             Refusal::Replaced => self.close(Ending::Replaced),
-            Refusal::Incompatible | Refusal::SessionEnded | Refusal::Banned => {
-                self.close(Ending::Failed(error.to_string()))
-            }
+            Refusal::Incompatible
+            | Refusal::SessionEnded
+            | Refusal::Banned
+            | Refusal::Maintenance => self.close(Ending::Failed(error.to_string())),
             // Someone who has just chosen a world would rather choose again than wait.
             Refusal::WorldDown if self.scene.is_none() => {
                 self.close(Ending::Failed(error.to_string()))

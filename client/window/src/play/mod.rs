@@ -35,8 +35,8 @@ use crate::{
     title::Entry,
     ui::{
         FrameContext, Weather, bag::Bag, banners::Banners, chat::Chat, chooser::Chooser,
-        dialog::Dialog, floaters::Floaters, log::Log, map::Chart, menu::Menu, panel::Panel,
-        quests::Agenda,
+        countdown::Countdown, dialog::Dialog, floaters::Floaters, log::Log, map::Chart, menu::Menu,
+        panel::Panel, quests::Agenda,
     },
 };
 
@@ -72,6 +72,7 @@ struct View {
     moves: Vec<RequestId>,
 
     banners: Banners,
+    countdown: Countdown,
     /// The room that banners and frames took in the last frame, which labels keep clear of.
     covered: Vec<egui::Rect>,
     floaters: Floaters,
@@ -120,6 +121,7 @@ impl Play {
             log: Log::default(),
 
             banners: Banners::default(),
+            countdown: Countdown::default(),
             covered: Vec::new(),
             agenda: Agenda::default(),
             chart: Chart::default(),
@@ -174,7 +176,10 @@ impl View {
             }
             Notice::Stuck | Notice::Died => (self.run, self.chase) = (None, None),
             Notice::Chat(line) if self.dialog.hear(&line) => {}
-            Notice::Chat(line) => cx.cues.extend(self.chat.hear(line)),
+            Notice::Chat(line) => {
+                self.countdown.hear(&line, cx.interface);
+                cx.cues.extend(self.chat.hear(line));
+            }
             Notice::Answered(request, _) if self.social.was_a_refresh(request) => {}
             Notice::Answered(request, answer) => {
                 self.chat.answered(request, answer.is_ok(), session.scene());

@@ -50,6 +50,7 @@ impl View {
             frames |= trade::invitation(cx, scene, frames, &mut self.social.intents);
             frames |= self.show_prompts(session, cx, frames, now);
         }
+        frames = self.countdown.show(cx.interface, frames);
         self.covered = self.banners.show(cx.interface, frames, cx.time.elapsed_s);
         banners::waits(cx.interface, session, &self.world, &self.cause_of_death, now);
         self.chat.show(cx, session, &mut self.social.intents);

@@ -85,13 +85,15 @@ impl Title {
         let mut is_new = false;
         if let Some(again) = &mut self.confirmation {
             let field = secret_field(&mut again.password, "Password again");
-            fields.push((ui.add(field.id(Id::unique("password again"))), true));
+            fields
+                .push((ui.add(field.id(Id::unique("password again"))), again.password.is_empty()));
             is_new = !std::mem::replace(&mut again.has_had_focus, true);
         }
+        fields.extend(self.invitation_field(ui).map(|code| (code, true)));
         let entered = was_entered(&fields[fields.len() - 1].0);
         if (is_new || is_focus_free(ui.ctx())) && !entered && !is_covered {
             let next = fields.iter().find(|(_, is_wanted)| *is_wanted);
-            next.unwrap_or(&fields[1]).0.request_focus();
+            next.unwrap_or(&fields[fields.len() - 1]).0.request_focus();
         }
 
         let may_enter = self.server.why_no_worlds().is_none() && self.entering.is_none();
@@ -102,12 +104,16 @@ impl Title {
                 draw(ui, label).clicked().then_some(way)
             };
             ui.columns_const(|[left, right]| {
+                if !self.may_register() {
+                    right.disable();
+                }
                 button(left, Way::LogIn, "Log in").or(button(right, Way::Register, "Register"))
             })
         });
         if let Some(complaint) = &self.complaint {
             ui.colored_label(WARNING, complaint);
         }
+        self.admission_notes(ui);
         buttons.inner.or((entered && may_enter).then_some(usual)).filter(|way| self.is_ready(*way))
     }
 

@@ -1,5 +1,6 @@
 //! The first screen: choosing a server and a world, and registering or logging in.
 
+mod admission;
 mod form;
 mod server;
 
@@ -41,6 +42,7 @@ pub(crate) struct Title {
     password: String,
     /// `Some` while the player is registering.
     confirmation: Option<Confirmation>,
+    invitation: String,
     world: String,
     entering: Option<Job<Result<Entry, GatewayError>>>,
     complaint: Option<String>,
@@ -69,6 +71,7 @@ impl Title {
             server: Server::new(address, authority),
             local,
             confirmation: None,
+            invitation: String::new(),
             name: remembered.name.clone(),
             password: String::new(),
             world: remembered.world.clone(),
@@ -99,6 +102,7 @@ impl Title {
         match Job::collect(&mut self.entering)? {
             Ok(entry) => {
                 self.password.clear();
+                self.invitation.clear();
                 self.confirmation = None;
                 self.remember(&entry, &mut cx.settings.remembered);
                 Some(entry)
@@ -113,7 +117,7 @@ impl Title {
     /// A gateway does not say whether a name exists, so a wrong login may be a newcomer's.
     fn explain(&mut self, error: &GatewayError, has_never_played: bool) {
         let is_wrong = matches!(error, GatewayError::Refused(it) if it.kind == Refusal::WrongLogin);
-        let advice = if !is_wrong {
+        let advice = if !is_wrong || !self.may_register() {
             ""
         } else if has_never_played && !self.name.is_empty() && !self.password.is_empty() {
             self.confirmation = Some(Confirmation::offered());
@@ -128,11 +132,12 @@ impl Title {
         let Some(gateway) = self.server.gateway() else { return };
         let (name, password, world) =
             (self.name.clone(), self.password.clone(), self.world.clone());
+        let invitation = self.invitation.clone();
         self.complaint = None;
         self.entering = Some(Job::start(async move {
             let login = match way {
                 Way::LogIn => gateway.log_in(&name, &password).await,
-                Way::Register => gateway.register(&name, &password).await,
+                Way::Register => gateway.register_with(&name, &password, &invitation).await,
             };
             Ok(Entry { login: login?, gateway, world })
         }));

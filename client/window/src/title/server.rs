@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use waystone_native::{Gateway, GatewayAddress};
-use waystone_proto::v1::WorldSummary;
+use waystone_proto::v1::{ListWorldsResponse, WorldSummary};
 use waystone_session::GatewayError;
 
 use crate::{job::Job, ui::sentence};
@@ -16,9 +16,9 @@ pub(super) struct Server {
     authority: Option<Vec<u8>>,
     gateway: Option<Gateway>,
     /// `None` until the first answer.
-    answer: Option<Result<Vec<WorldSummary>, String>>,
+    answer: Option<Result<ListWorldsResponse, String>>,
     answered_at: Option<Instant>,
-    asking: Option<Job<Result<Vec<WorldSummary>, GatewayError>>>,
+    asking: Option<Job<Result<ListWorldsResponse, GatewayError>>>,
 }
 
 impl Server {
@@ -66,7 +66,7 @@ impl Server {
             && self.answered_at.is_none_or(|at| at.elapsed() > LIST_WORLDS_EVERY)
             && let Some(gateway) = self.gateway()
         {
-            self.asking = Some(Job::start(async move { gateway.worlds().await }));
+            self.asking = Some(Job::start(async move { gateway.lobby().await }));
         }
     }
 
@@ -75,7 +75,11 @@ impl Server {
     }
 
     pub(super) fn worlds(&self) -> &[WorldSummary] {
-        self.answer.as_ref().and_then(|answer| answer.as_deref().ok()).unwrap_or_default()
+        self.lobby().map_or(&[], |lobby| &lobby.worlds)
+    }
+
+    pub(super) fn lobby(&self) -> Option<&ListWorldsResponse> {
+        self.answer.as_ref()?.as_ref().ok()
     }
 
     /// Why there is no world to choose.
@@ -83,7 +87,7 @@ impl Server {
         match &self.answer {
             None => Some("Looking for worlds…"),
             Some(Err(cause)) => Some(cause),
-            Some(Ok(worlds)) => worlds.is_empty().then_some("No world is up."),
+            Some(Ok(lobby)) => lobby.worlds.is_empty().then_some("No world is up."),
         }
     }
 }

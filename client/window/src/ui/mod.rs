@@ -7,6 +7,7 @@ mod cast_bar;
 mod character;
 pub(crate) mod chat;
 pub(crate) mod chooser;
+pub(crate) mod countdown;
 mod crafting;
 pub(crate) mod dialog;
 pub(crate) mod floaters;
@@ -83,7 +84,9 @@ pub(crate) fn clicks(interface: &egui::Context) -> Option<Cue> {
 
 /// The libraries' messages are written to follow "error: ". On a screen they stand alone.
 pub(crate) fn sentence(message: impl ToString) -> String {
-    capitalised(&message.to_string()) + "."
+    // An operator's words may end it already.
+    let words = capitalised(&message.to_string());
+    if words.ends_with(['.', '!', '?']) { words } else { words + "." }
 }
 
 pub(crate) fn capitalised(words: &str) -> String {

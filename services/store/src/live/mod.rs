@@ -76,6 +76,8 @@ pub trait LiveStore: Send + Sync {
 
     async fn post(&self, topic: &Topic, body: &[u8]) -> Result<(), StoreError>;
 
+    /// Drops all of its posts.
+    async fn clear(&self, topic: &Topic) -> Result<(), StoreError>;
     /// Oldest first. It does not wait for any.
     async fn posts_after(&self, topic: &Topic, number: u64) -> Result<Vec<Post>, StoreError>;
 

@@ -118,6 +118,11 @@ impl LiveStore for StandIn {
         within(DEADLINE, append.execute(&self.0)).await.map(drop)
     }
 
+    async fn clear(&self, topic: &Topic) -> Result<(), StoreError> {
+        let delete = sqlx::query("DELETE FROM posts WHERE topic = $1").bind(&topic.0);
+        within(DEADLINE, delete.execute(&self.0)).await.map(drop)
+    }
+
     async fn posts_after(&self, topic: &Topic, number: u64) -> Result<Vec<Post>, StoreError> {
         let read = sqlx::query_as(
             "SELECT number, body FROM posts WHERE topic = $1 AND number > $2 ORDER BY number",

@@ -4,9 +4,13 @@ use std::time::Duration;
 
 use sqlx::AssertSqlSafe;
 use waystone_proto::{CharacterId, Digest};
-use waystone_records::{AccountId, Login};
+use waystone_records::{AccountId, Login, Maintenance};
 
-use super::{Ban, DEADLINE, Database, list, millis, new_id, storable, time_left};
+use super::{
+    Ban, DEADLINE, Database, OpenTransaction,
+    admission::{MAINTENANCE, maintenance},
+    list, millis, new_id, storable, time_left,
+};
 use crate::{StoreError, within};
 
 pub struct Account {
@@ -29,29 +33,8 @@ impl Database {
         key: &str,
         password_hash: &str,
     ) -> Result<Result<AccountId, NameTaken>, StoreError> {
-        let id = new_id();
         within(DEADLINE, async {
-            let mut open = self.begin().await?;
-            let added = in_transaction!(&mut open, |sql| {
-                sqlx::query(
-                    "INSERT INTO accounts (id, name, name_key, password_hash, created_ms, has_skeletons)
-                     VALUES ($1, $2, $3, $4, (SELECT now_ms FROM clock), TRUE)
-                     ON CONFLICT (name_key) DO NOTHING",
-                )
-                .bind(id)
-                .bind(name)
-                .bind(key)
-                .bind(password_hash)
-                .execute(sql)
-                .await?
-                .rows_affected()
-            });
-            if added == 0 {
-                return Ok(Err(NameTaken { by: name.to_owned() }));
-            } else if let Some(by) = open.take_skeletons(id, name).await? {
-                return Ok(Err(NameTaken { by }));
-            }
-            open.commit().await.map(|()| Ok(AccountId(id)))
+            self.begin().await?.commit_account(name, key, password_hash).await
         })
         .await
     }
@@ -108,16 +91,28 @@ impl Database {
     }
 
     pub async fn session(&self, token_hash: &Digest) -> Result<Option<Login>, StoreError> {
+        Ok(self.session_and_maintenance(token_hash).await?.map(|(login, _)| login))
+    }
+
+    /// In one statement, as every route needs both.
+    pub async fn session_and_maintenance(
+        &self,
+        token_hash: &Digest,
+    ) -> Result<Option<(Login, Option<Maintenance>)>, StoreError> {
+        let query = format!(
+            "SELECT login, account, name, {MAINTENANCE}
+             FROM sessions JOIN accounts ON id = account, admission, clock
+             WHERE token_hash = $1 AND expires_ms > now_ms AND banned_until_ms <= now_ms"
+        );
         let row = on_pool!(self, |pool| {
-            sqlx::query_as(
-                "SELECT login, account, name FROM sessions JOIN accounts ON id = account, clock
-                 WHERE token_hash = $1 AND expires_ms > now_ms AND banned_until_ms <= now_ms",
-            )
-            .bind(&token_hash[..])
-            .fetch_optional(pool)
-            .await
+            sqlx::query_as(AssertSqlSafe(&*query)).bind(&token_hash[..]).fetch_optional(pool).await
         })?;
-        Ok(row.map(|(number, account, name)| Login { number, account: AccountId(account), name }))
+        Ok(row.map(|(number, account, name, starts_ms, now_ms, message)| {
+            (
+                Login { number, account: AccountId(account), name },
+                maintenance(starts_ms, now_ms, message),
+            )
+        }))
     }
 
     /// Those whose newest login has ended in any way, each with its epoch.
@@ -148,5 +143,37 @@ impl Database {
                 .await
                 .map(drop)
         })
+    }
+}
+
+impl OpenTransaction {
+    /// Adds the account and commits. If the name is taken, it rolls back.
+    pub(super) async fn commit_account(
+        mut self,
+        name: &str,
+        key: &str,
+        password_hash: &str,
+    ) -> sqlx::Result<Result<AccountId, NameTaken>> {
+        let id = new_id();
+        let added = in_transaction!(&mut self, |sql| {
+            sqlx::query(
+                "INSERT INTO accounts (id, name, name_key, password_hash, created_ms, has_skeletons)
+                 VALUES ($1, $2, $3, $4, (SELECT now_ms FROM clock), TRUE)
+                 ON CONFLICT (name_key) DO NOTHING",
+            )
+            .bind(id)
+            .bind(name)
+            .bind(key)
+            .bind(password_hash)
+            .execute(sql)
+            .await?
+            .rows_affected()
+        });
+        if added == 0 {
+            return Ok(Err(NameTaken { by: name.to_owned() }));
+        } else if let Some(by) = self.take_skeletons(id, name).await? {
+            return Ok(Err(NameTaken { by }));
+        }
+        self.commit().await.map(|()| Ok(AccountId(id)))
     }
 }

@@ -99,14 +99,9 @@ impl Database {
         })
     }
 
-    /// Only the party and the guild, for an operator.
-    pub async fn groups_of(&self, character: CharacterId) -> Result<Contacts, StoreError> {
-        let mut contacts = Contacts::default();
-        within(DEADLINE, async {
-            self.begin_reading().await?.read_groups(&[character], &mut contacts).await
-        })
-        .await?;
-        Ok(contacts)
+    /// For an operator, so it does not count as being seen.
+    pub async fn contacts_of(&self, character: CharacterId) -> Result<Contacts, StoreError> {
+        within(DEADLINE, async { self.begin_reading().await?.contacts(&[character]).await }).await
     }
 
     /// Those of these characters who are in play.

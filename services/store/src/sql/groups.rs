@@ -113,6 +113,18 @@ impl OpenTransaction {
             _ => return Err(Denial::UnknownRequest.into()),
         };
         let (id, before) = self.lock_group_of(actor, kind).await?.ok_or(Group::lacked(kind))?;
+        self.change_members(id, kind, &before, actor, change).await
+    }
+
+    /// The group must be locked.
+    pub(super) async fn change_members(
+        &mut self,
+        id: GroupId,
+        kind: GroupKind,
+        before: &Group,
+        actor: CharacterId,
+        change: Change,
+    ) -> Made {
         let after = before.after(actor, change)?;
         if after.members().is_empty() {
             let heir = PlaceOwner(before.heir(actor, change).0);

@@ -13,7 +13,7 @@ use waystone_records::AccountId;
 use super::{Database, decoded, list, objects::Roots, time_left, worlds};
 use crate::StoreError;
 
-/// A character as it was last saved, and its account.
+/// A character as it was last saved.
 #[derive(Debug)]
 pub struct CharacterRecord {
     pub id: CharacterId,
@@ -21,14 +21,18 @@ pub struct CharacterRecord {
     pub holder: Option<ZoneId>,
     pub state: CharacterState,
     pub belongings: Belongings,
+}
+
+/// What a login has no need of.
+#[derive(Debug)]
+pub struct AccountRecord {
     pub created_ms: i64,
     pub is_test: bool,
     pub muted_for: Duration,
 }
 
 type Blob = Option<Vec<u8>>;
-type Row =
-    (i64, String, Option<String>, Option<f32>, Option<f32>, Blob, Blob, Blob, i64, bool, i64);
+type Row = (i64, String, Option<String>, Option<f32>, Option<f32>, Blob, Blob, Blob);
 
 impl Database {
     /// `None` if the account has never played in that world.
@@ -39,9 +43,7 @@ impl Database {
     ) -> Result<Option<CharacterRecord>, StoreError> {
         let row: Option<Row> = on_pool!(self, |pool| {
             sqlx::query_as(
-                "SELECT characters.id, land, holder, x, z, vitals, progress, sheet,
-                    created_ms, is_test, muted_until_ms - (SELECT now_ms FROM clock)
-                 FROM characters JOIN accounts ON accounts.id = account
+                "SELECT id, land, holder, x, z, vitals, progress, sheet FROM characters
                  WHERE account = $1 AND world = $2",
             )
             .bind(account.0)
@@ -49,9 +51,7 @@ impl Database {
             .fetch_optional(pool)
             .await
         })?;
-        let Some((id, land, holder, x, z, vitals, progress, sheet, created_ms, is_test, muted_ms)) =
-            row
-        else {
+        let Some((id, land, holder, x, z, vitals, progress, sheet)) = row else {
             return Ok(None);
         };
         let id = CharacterId(id);
@@ -68,10 +68,17 @@ impl Database {
                 bag: self.objects(Roots::Bag(id)).await?,
                 sheet: decoded(sheet.as_deref())?.unwrap_or_default(),
             },
-            created_ms,
-            is_test,
-            muted_for: time_left(muted_ms),
         }))
+    }
+
+    pub async fn account_record(&self, account: AccountId) -> Result<AccountRecord, StoreError> {
+        let (created_ms, is_test, muted_ms) = on_pool!(self, |pool| {
+            sqlx::query_as("SELECT created_ms, is_test, muted_until_ms - now_ms FROM accounts, clock WHERE id = $1")
+                .bind(account.0)
+                .fetch_one(pool)
+                .await
+        })?;
+        Ok(AccountRecord { created_ms, is_test, muted_for: time_left(muted_ms) })
     }
 
     /// Those that have been deleted are left out.

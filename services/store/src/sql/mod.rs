@@ -32,6 +32,8 @@ macro_rules! in_transaction {
 }
 
 mod accounts;
+mod admin_log;
+mod admission;
 mod audit;
 mod claim;
 mod contacts;
@@ -52,6 +54,7 @@ mod places;
 mod queue;
 mod rankings;
 mod release;
+mod removal;
 mod routing;
 mod saving;
 mod schema;
@@ -72,13 +75,15 @@ use tokio::sync::Semaphore;
 use waystone_proto::v1::CharacterState;
 
 pub use accounts::{Account, NameTaken};
+pub use admin_log::AdminAction;
 pub use audit::{Census, GoldCensus};
 pub use guilds::{GuildEdit, GuildSummary};
-pub use inspection::CharacterRecord;
+pub use inspection::{AccountRecord, CharacterRecord};
 pub use litter::ClearedGround;
 pub use maps::{Map, MapId};
 pub use moderation::{Ban, Sanction};
 pub use operator::{Bestowed, Given};
+pub use removal::WorldRemoval;
 pub use schema::SchemaError;
 pub use servers::ServerRecord;
 pub use test_accounts::{TestAccount, TestStart};

@@ -11,10 +11,8 @@ use waystone_proto::{
 };
 use waystone_records::{AccountId, World};
 
-use super::{DEADLINE, Database, GoldCensus, list, millis, new_id, worlds};
+use super::{DEADLINE, Database, list, millis, new_id, worlds};
 use crate::{StoreError, within};
-
-const LEDGER_LINES_AT_ONCE: u64 = 5000;
 
 pub struct TestAccount {
     pub name: String,
@@ -131,44 +129,19 @@ impl Database {
     /// With their characters and all that those carry. Any other account is left alone.
     pub async fn remove_test_accounts(&self, accounts: &[AccountId]) -> Result<u64, StoreError> {
         let ids = list(accounts.iter().map(|account| account.0));
-        let delete = async |query: &str| -> Result<u64, StoreError> {
-            on_pool!(self, |pool| sqlx::query(AssertSqlSafe(query))
-                .execute(pool)
-                .await
-                .map(|done| done.rows_affected()))
-        };
-        // Left to the cascade, a long load test's ledger could outlast the statement's deadline.
-        let some_lines = format!(
-            "DELETE FROM ledger WHERE (who, line) IN (
-                 SELECT who, line FROM ledger
-                 JOIN characters ON characters.id = who JOIN accounts ON accounts.id = account
-                 WHERE is_test AND account IN ({ids}) LIMIT {LEDGER_LINES_AT_ONCE}
-             )"
-        );
-        while delete(&some_lines).await? == LEDGER_LINES_AT_ONCE {}
-        within(DEADLINE, self.retire(&format!("is_test AND id IN ({ids})"))).await
-    }
-
-    /// Deletes accounts. Their gold may have changed hands, so the audit must still count it.
-    async fn retire(&self, condition: &str) -> sqlx::Result<u64> {
-        let characters = format!(
-            "DELETE FROM characters WHERE account IN (SELECT id FROM accounts WHERE {condition})
-             RETURNING sheet"
-        );
-        let accounts = format!("DELETE FROM accounts WHERE {condition}");
-        let (mut open, mut gold) = (self.begin().await?, GoldCensus::default());
-        let deleted = in_transaction!(&mut open, |sql| {
-            let sheets: Vec<Option<Vec<u8>>> =
-                sqlx::query_scalar(AssertSqlSafe(&*characters)).fetch_all(&mut *sql).await?;
-            sheets.iter().flatten().for_each(|sheet| gold.count(sheet));
-            sqlx::query("UPDATE retired_gold SET made = made + $1, spent = spent + $2")
-                .bind(gold.made as i64)
-                .bind((gold.spent + gold.held) as i64)
-                .execute(&mut *sql)
-                .await?;
-            sqlx::query(AssertSqlSafe(&*accounts)).execute(sql).await?.rows_affected()
-        });
-        open.commit().await.map(|()| deleted)
+        let these = format!("accounts WHERE is_test AND id IN ({ids})");
+        let (theirs, delete) =
+            (format!("account IN (SELECT id FROM {these})"), format!("DELETE FROM {these}"));
+        self.delete_ledgers(&theirs).await?;
+        within(DEADLINE, async {
+            let mut open = self.begin().await?;
+            open.retire(&theirs).await?;
+            let deleted = in_transaction!(&mut open, |sql| {
+                sqlx::query(AssertSqlSafe(&*delete)).execute(sql).await?.rows_affected()
+            });
+            open.commit().await.map(|()| deleted)
+        })
+        .await
     }
 }
 

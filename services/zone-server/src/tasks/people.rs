@@ -66,6 +66,14 @@ impl Tasks {
         });
     }
 
+    /// While SQL is away the zone hears nothing, as it could not save anyone.
+    pub(crate) fn read_maintenance(&mut self) {
+        let database = self.backends.database.clone();
+        self.running.spawn(async move {
+            Some(Event::MaintenanceRead(database.admission().await.ok()?.maintenance))
+        });
+    }
+
     pub(crate) fn story(
         &mut self,
         requester: Requester,

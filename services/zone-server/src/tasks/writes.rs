@@ -99,6 +99,9 @@ impl Tasks {
     pub(crate) fn transact(&mut self, write: Transact) {
         self.spawn(async move |backends| {
             let result = backends.database.transact(&write, backends.site()).await;
+            if result.as_ref().is_ok_and(|done| done.result.is_ok()) {
+                backends.metrics.game.committed(&write.transaction);
+            }
             let may_commit = result.as_ref().is_err_and(|error| error.may_commit);
             let failed = if may_commit { Failed::Unknown } else { Failed::BeforeCommit };
             // Dashboards know a transaction by this label.

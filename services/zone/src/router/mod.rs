@@ -1,6 +1,7 @@
 //! The router: it gives each event to the owner that it concerns. It knows the order in which
 //! owners act, and has no state of its own about any player.
 
+mod maintenance;
 mod moves;
 mod requests;
 mod signals;
@@ -23,8 +24,8 @@ use waystone_records::MapPart;
 
 use crate::{
     Action, Config, Event, Note, Requester, Trace, characters::Characters,
-    connections::Connections, context::Context, duels::Duels, realms::Realms, social::Social,
-    strain::Strain, trades::Trades, travel::Travel,
+    connections::Connections, context::Context, duels::Duels, maintenance::Warnings,
+    realms::Realms, social::Social, strain::Strain, trades::Trades, travel::Travel,
 };
 
 const SWEEP_EVERY: Duration = Duration::from_secs(60);
@@ -38,6 +39,7 @@ pub struct Zone {
     trades: Trades,
     duels: Duels,
     strain: Strain,
+    warnings: Warnings,
     cx: Context,
 }
 
@@ -54,6 +56,7 @@ impl Zone {
             trades: Trades::default(),
             duels: Duels::default(),
             strain: Strain::default(),
+            warnings: Warnings::default(),
             cx,
         };
         zone.settle();
@@ -87,6 +90,7 @@ impl Zone {
                 let links = ended.filter_map(|(id, _)| Some((*id, connections.link_of(*id)?)));
                 travel.on_sessions_checked(links, realms, cx)
             }
+            Event::MaintenanceRead(plan) => self.on_maintenance_read(plan),
             Event::Drain => travel.drain(cx),
             Event::Stop => travel.stop(realms, cx),
 
@@ -222,6 +226,11 @@ impl Zone {
             }
         };
         self.travel.states().map(summary).collect()
+    }
+
+    /// Of each player.
+    pub fn levels(&self) -> impl Iterator<Item = u32> {
+        self.travel.states().map(|(character, _)| self.realms[character].level)
     }
 
     /// How long the oldest write has gone without an answer from SQL.

@@ -92,7 +92,8 @@ impl Social {
         self.allow_line(character, realms, cx)?;
         let speaker = &realms[character];
         let to = if channel == Channel::Private { say.to.clone() } else { String::new() };
-        let line = Line { channel: channel.into(), from: speaker.name.clone(), text, to };
+        let line =
+            Line { channel: channel.into(), from: speaker.name.clone(), text, to, countdown: None };
         if channel != Channel::Nearby {
             let post = Action::Post { requester, speaker: character, line, fellows };
             self.relay(character, requester, post, cx);

@@ -83,7 +83,7 @@ fn recite(
     cx: &mut Context,
 ) {
     let line =
-        |text| Line { channel: Channel::Npc.into(), from: npc.to_owned(), text, to: String::new() };
+        |text| Line { channel: Channel::Npc.into(), from: npc.to_owned(), text, ..Line::default() };
     let lines = lines.into_iter().map(line).collect();
     cx.tell(character, Message::Chat(Chat { lines, heard: 0, heard_inbox: 0 }));
     cx.answer(requester, Ok(()));

@@ -103,6 +103,10 @@ impl LiveStore for Redis {
         self.link.ask_all(&both).await
     }
 
+    async fn clear(&self, topic: &Topic) -> Result<(), StoreError> {
+        self.link.ask(redis::cmd("DEL").arg(stream_key(topic))).await
+    }
+
     async fn posts_after(&self, topic: &Topic, number: u64) -> Result<Vec<Post>, StoreError> {
         let next = number + 1;
         let from = format!("{}-{}", next >> SEQUENCE_BITS, next % (1 << SEQUENCE_BITS));

@@ -29,6 +29,7 @@ impl Rig {
                     from: "x".into(),
                     text: text.into(),
                     to: to.into(),
+                    countdown: None,
                 },
             )
         };

@@ -23,7 +23,7 @@ fn party_with_bob_in(zone: &str) -> Contacts {
 }
 
 fn line(from: &str, text: &str) -> Line {
-    Line { channel: Channel::Party.into(), from: from.into(), text: text.into(), to: String::new() }
+    Line { channel: Channel::Party.into(), from: from.into(), text: text.into(), ..Line::default() }
 }
 
 impl Rig {

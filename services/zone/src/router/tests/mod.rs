@@ -198,6 +198,7 @@ mod draining;
 mod duelling;
 mod fighting;
 mod groups;
+mod maintenance;
 mod moving;
 mod saving;
 mod seeing;
