@@ -110,6 +110,7 @@ provide_deployment_tools() {
   provide_promtool
   provide docker-compose - docker-compose docker-compose
   provide jq jq jq jq
+  provide curl curl curl curl
   provide ss iproute2 - -
   provide buildah buildah - -
   provide busybox busybox-static - -

@@ -13,6 +13,7 @@ mod ports;
 mod secrets;
 mod stop;
 mod values;
+mod web;
 
 use std::process::ExitCode;
 

@@ -59,6 +59,8 @@ spec:
   selector: {app.kubernetes.io/name: waystone, app.kubernetes.io/component: gateway}
   ports:
     - {name: grpc, port: 7700, targetPort: grpc}
+    # The same port, so that a link for browsers needs no number.
+    - {name: https, port: 443, targetPort: grpc}
 ---
 # For Prometheus, which scrapes each pod.
 apiVersion: v1

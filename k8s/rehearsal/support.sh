@@ -59,6 +59,11 @@ END
   kubectl apply --kustomize "$folder" >/dev/null
 }
 
+# By way of the Service's port for browsers.
+serves_the_game() {
+  [[ $(kubectl get --raw "/api/v1/namespaces/$namespace/services/https:waystone-gateway:https/proxy/") == *.wasm* ]]
+}
+
 # start_bots ARGUMENTS [JSON_PATCH_OPERATION]...: on the host's network if the gateway is, as then there may be no other.
 start_bots() {
   local on_host

@@ -11,8 +11,8 @@ use crate::{Fingerprint, TlsError};
 pub struct Identity {
     certificate_pem: String,
     key_pem: String,
-    pub(crate) chain: Vec<CertificateDer<'static>>,
-    pub(crate) key: PrivateKeyDer<'static>,
+    chain: Vec<CertificateDer<'static>>,
+    key: PrivateKeyDer<'static>,
     fingerprint: Fingerprint,
 }
 

@@ -1,6 +1,7 @@
 //! Certificates, pinning and framing: what servers and clients share under gRPC and QUIC.
 
 mod address;
+mod browser_certificates;
 mod fingerprint;
 pub mod grpc;
 mod identity;
@@ -16,6 +17,7 @@ pub mod services {
 use std::{error::Error, io, net::SocketAddr};
 
 pub use address::{Address, NotAnAddress, host_and_port};
+pub use browser_certificates::BrowserCertificates;
 pub use fingerprint::{BadFingerprint, Fingerprint};
 pub use identity::Identity;
 pub use origin::Origin;

@@ -3,10 +3,6 @@
 use tonic::{Code, Status, metadata::MetadataValue};
 use waystone_proto::{Refused, v1::Refusal};
 
-const KIND_KEY: &str = "waystone-refusal";
-const POSITION_KEY: &str = "waystone-queue-position";
-const FIRST_LAND_KEY: &str = "waystone-first-land";
-
 pub fn to_status(refused: Refused) -> Status {
     let code = match refused.kind {
         _ if refused.is_not_found => Code::NotFound,
@@ -26,24 +22,20 @@ pub fn to_status(refused: Refused) -> Status {
     };
     let mut status = Status::new(code, refused.message);
     let name = MetadataValue::from_static(refused.kind.as_str_name());
-    status.metadata_mut().insert(KIND_KEY, name);
+    status.metadata_mut().insert(Refused::KIND_KEY, name);
     if let Some(position) = refused.position {
-        status.metadata_mut().insert(POSITION_KEY, position.into());
+        status.metadata_mut().insert(Refused::POSITION_KEY, position.into());
     }
     if refused.has_no_way_home {
-        status.metadata_mut().insert(FIRST_LAND_KEY, MetadataValue::from_static("unavailable"));
+        status
+            .metadata_mut()
+            .insert(Refused::FIRST_LAND_KEY, MetadataValue::from_static("unavailable"));
     }
     status
 }
 
 /// `None` if the status came from the network and not from a gateway.
 pub fn from_status(status: &Status) -> Option<Refused> {
-    let value = |key| status.metadata().get(key)?.to_str().ok();
-    Some(Refused {
-        kind: Refusal::from_str_name(value(KIND_KEY)?).unwrap_or_default(),
-        message: status.message().to_owned(),
-        position: value(POSITION_KEY).and_then(|position| position.parse().ok()),
-        has_no_way_home: value(FIRST_LAND_KEY).is_some(),
-        is_not_found: status.code() == Code::NotFound,
-    })
+    let value = |key: &str| Some(status.metadata().get(key)?.to_str().ok()?.to_owned());
+    Refused::from_metadata(status.message(), status.code() == Code::NotFound, value)
 }

@@ -58,6 +58,18 @@ impl CloseReason {
         Self::ALL.into_iter().find(|reason| u64::from(reason.code()) == code)
     }
 
+    /// The last four bytes on a browser's stream, in place of a message's length. A page cannot see
+    /// QUIC's error code, and may lose what it has not yet read when its session is closed.
+    pub fn to_last_frame(self) -> [u8; 4] {
+        [0xff, 0xff, 0xff, self as u8]
+    }
+
+    /// `Some(None)` is a reason that only a later release knows.
+    pub fn from_last_frame(length: [u8; 4]) -> Option<Option<Self>> {
+        let [0xff, 0xff, 0xff, code] = length else { return None };
+        Some(Self::from_code(code.into()))
+    }
+
     /// Whether a client should stop here, and not ask the gateway to route it again.
     pub fn is_final(self) -> bool {
         matches!(

@@ -64,3 +64,6 @@ pub const MAX_REQUESTS: usize = 16;
 
 /// So many names and places fit one gRPC request.
 pub const MAX_TEST_ACCOUNTS_A_CALL: usize = 200;
+
+/// Where a gateway serves the worker that keeps a hidden tab's session ticking.
+pub const METRONOME_PATH: &str = "/metronome.js";

@@ -15,6 +15,26 @@ pub struct Refused {
 }
 
 impl Refused {
+    /// The keys of a gRPC status's metadata.
+    pub const KIND_KEY: &str = "waystone-refusal";
+    pub const POSITION_KEY: &str = "waystone-queue-position";
+    pub const FIRST_LAND_KEY: &str = "waystone-first-land";
+
+    /// `None` if the status came from the network and not from a gateway.
+    pub fn from_metadata(
+        message: &str,
+        is_not_found: bool,
+        value: impl Fn(&str) -> Option<String>,
+    ) -> Option<Self> {
+        Some(Self {
+            kind: Refusal::from_str_name(&value(Self::KIND_KEY)?).unwrap_or_default(),
+            message: message.to_owned(),
+            position: value(Self::POSITION_KEY).and_then(|position| position.parse().ok()),
+            has_no_way_home: value(Self::FIRST_LAND_KEY).is_some(),
+            is_not_found,
+        })
+    }
+
     pub fn new(kind: Refusal, message: impl Into<String>) -> Self {
         let message = message.into();
         Self { kind, message, position: None, has_no_way_home: false, is_not_found: false }

@@ -17,7 +17,7 @@ const LIFE: Duration = Duration::from_secs(120);
 #[tokio::main]
 async fn main() -> Result<(), Box<dyn Error>> {
     let identity = Identity::generate()?;
-    let mut config = quic::server_config(&identity)?;
+    let mut config = quic::server_config(&identity, None)?;
     config.transport_config(Arc::default());
     let socket = quic::bind((Ipv4Addr::LOCALHOST, 0).into())?;
     let endpoint = Endpoint::new(Default::default(), Some(config), socket, Arc::new(TokioRuntime))?;

@@ -28,6 +28,11 @@ fn a_friend_joins_by_the_printed_address_alone_and_nothing_else_is_opened() {
     let address = invitation.as_str();
     assert!(address.starts_with("  https://[::1]:"), "{address}");
 
+    // The host's own browser is spared the certificate.
+    let link = &waystone_local::read_cluster_env(folder.path()).unwrap()["WAYSTONE_PLAY_URL"];
+    assert!(link.starts_with("http://127.0.0.1:"));
+    assert_eq!(block_on(reqwest::get(link)).unwrap().status(), 200);
+
     // One that is added by hand must be within the friend's reach too.
     let _added =
         Process::start(&mut with_data(&["zone", "--world", "EMBER", "--land", "ashlands"]));

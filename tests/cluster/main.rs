@@ -21,6 +21,7 @@ mod duels;
 mod dungeons;
 mod fidelity;
 mod fighting;
+mod front_page;
 #[cfg(target_os = "linux")]
 mod full_disk;
 mod guilds;

@@ -113,6 +113,8 @@ fn a_listing_that_does_not_prove_the_secret_is_never_called() {
     let strangers = [
         stranger("bare", "Ashlands", Vec::new()),
         stranger("copied", "Meadows", real.proofs.clone()),
+        // Browsers would take this one's tickets to whoever holds the other certificate.
+        Listing { id: "swapped".into(), browser_certificates: vec![fingerprint], ..real.clone() },
     ];
     runtime.spawn(async move {
         loop {
@@ -124,8 +126,8 @@ fn a_listing_that_does_not_prove_the_secret_is_never_called() {
     });
 
     gateway.wait_for_log("zone bare cannot be called: it offers no proof");
-    until("both are listed", || {
-        cluster.run(&["admin", "zones"]).out.matches("unreachable").count() == 2
+    until("they are listed", || {
+        cluster.run(&["admin", "zones"]).out.matches("unreachable").count() == 3
     });
     let mut alice = cluster.player(&address, "Alice");
     assert!(alice.error("gate Ashlands").ends_with("that land has no server running"));

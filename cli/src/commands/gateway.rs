@@ -1,4 +1,4 @@
-use std::{path::PathBuf, sync::Arc, time::Duration};
+use std::{net::Ipv4Addr, path::PathBuf, sync::Arc, time::Duration};
 
 use clap::Args;
 use tokio_util::sync::CancellationToken;
@@ -13,6 +13,7 @@ use crate::{
     cluster::ClusterFlags,
     credentials::{follow, read_setting_file},
     failure::{Failure, print, usage},
+    web::Web,
 };
 
 #[derive(Args)]
@@ -27,6 +28,11 @@ pub(crate) struct Arguments {
     /// The certificate's key (PEM)
     #[arg(long, env = "WAYSTONE_TLS_KEY", value_name = "FILE", requires = "tls_cert")]
     tls_key: Option<PathBuf>,
+    /// Also listen on 127.0.0.1, where a browser needs no certificate
+    #[arg(long, hide = true)]
+    loopback_too: bool,
+    #[command(flatten)]
+    web: Web,
     #[command(flatten)]
     server: Server,
     #[command(flatten)]
@@ -41,21 +47,28 @@ pub(crate) async fn run(arguments: Arguments, telemetry: &Telemetry) -> Result<(
     let fleet = Arc::new(Fleet::new(directory.clone(), cluster.secret()?));
     let (certificate, fingerprint) = certificate(arguments.tls_cert.zip(arguments.tls_key))?;
 
+    let bundle = arguments.web.bundle()?;
+
     let binds = arguments.server.listening.binds(&cluster.fallback);
     let (listener, address) =
         listen_tcp((binds.for_players, arguments.port).into(), "--port").await?;
+    let mut listeners = vec![listener];
+    if arguments.loopback_too && address.ip() != Ipv4Addr::LOCALHOST {
+        listeners.push(listen_tcp((Ipv4Addr::LOCALHOST, address.port()).into(), "--port").await?.0);
+    }
     let metrics = arguments.server.serve_metrics(binds, telemetry).await?;
     watch_stores(telemetry, &database, None, &directory);
     if stop.run_until_cancelled(database.wait_until_usable()).await.transpose()?.is_none() {
         return Ok(());
     }
-    tracing::info!(%address, %metrics, "serving logins");
+    tracing::info!(%address, %metrics, browser_client = bundle.is_some(), "serving logins");
     print(format!("https://{address}#{fingerprint}"))?;
     let health = telemetry.health.clone();
     let membership =
         Membership::join(ServerRole::Gateway, database.clone(), fleet.clone(), health.clone());
     tokio::spawn(report_readiness(health, directory, stop.clone()));
-    let served = waystone_gateway::serve(listener, certificate, database, fleet, stop).await;
+    let served =
+        waystone_gateway::serve(listeners, bundle, certificate, database, fleet, stop).await;
     membership.leave().await;
     Ok(served?)
 }

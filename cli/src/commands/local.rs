@@ -20,6 +20,7 @@ use crate::{
     failure::{Failure, print, usage},
     lan::Lan,
     stop,
+    web::Web,
 };
 
 #[derive(Args)]
@@ -58,6 +59,8 @@ pub(crate) struct Arguments {
     /// Content files to use in place of the built-in ones of their names
     #[arg(long, env = "WAYSTONE_CONTENT", value_name = "DIR")]
     content: Option<PathBuf>,
+    #[command(flatten)]
+    web: Web,
     #[command(flatten)]
     stores: StoreUrls,
     #[command(flatten)]
@@ -108,6 +111,7 @@ impl Arguments {
         let data =
             self.data.as_ref().map(|folder| format!(" --data {folder:?}")).unwrap_or_default();
         let is_open = self.lan.is_some_and(|lan| lan != Lan::Closed);
+        let has_web = self.web.folder().is_some();
         move |address| {
             let for_friends = if is_open {
                 format!(
@@ -116,8 +120,10 @@ impl Arguments {
             } else {
                 "Only this machine can join; --lan lets friends in.".to_owned()
             };
+            let in_a_browser = links(address, has_web, is_open);
             print(format!(
                 "Waystone is up at {address}\n\
+                 {in_a_browser}\n\
                  Join it with `waystone play{data}`, or as text with `waystone console{data}`.\n\
                  {for_friends}\n\
                  Ctrl-C saves everyone and stops it."
@@ -132,6 +138,8 @@ impl Arguments {
             (self.worlds(&content)?, content.lands().iter().any(|land| land.on_demand));
         let zones = self.zones(&worlds, &content)?;
         self.stories.storyteller()?;
+        self.web.bundle()?;
+        let web = self.web.folder().map(|folder| ("WAYSTONE_WEB", folder.display().to_string()));
         let own = [
             ("WAYSTONE_LOG", logging.log.clone()),
             ("WAYSTONE_LOG_FORMAT", format!("{:?}", logging.log_format)),
@@ -155,7 +163,7 @@ impl Arguments {
             consul,
             consul_token,
             standbys: if wants_standbys && !self.no_standby { worlds } else { Vec::new() },
-            passed_on: own.into_iter().chain(self.stories.into_variables()).collect(),
+            passed_on: own.into_iter().chain(web).chain(self.stories.into_variables()).collect(),
         })
     }
 
@@ -194,6 +202,21 @@ impl Arguments {
             )));
         }
         Ok(zones)
+    }
+}
+
+fn links(address: &str, has_web: bool, is_open: bool) -> String {
+    let (here, elsewhere) =
+        (waystone_local::play_url(address), address.split('#').next().unwrap_or(address));
+    match (has_web, is_open) {
+        (false, _) => format!(
+            "Its page is at {here} (run client/web/build first, and browsers can play there)."
+        ),
+        (true, false) => format!("Play in a browser at {here}"),
+        (true, true) => format!(
+            "Play in a browser at {here}\n\
+             Send friends {elsewhere}/ (their browser will warn that the certificate is self-signed)."
+        ),
     }
 }
 

@@ -46,6 +46,9 @@ pub(crate) struct Arguments {
     /// How long a drain waits for other layers to take everyone, before it saves and lets them go
     #[arg(long, env = "WAYSTONE_DRAIN_DEADLINE", value_name = "TIME", default_value = "18s", value_parser = time)]
     drain_deadline: Duration,
+    /// How long browsers are shown one certificate, which only a test has reason to shorten
+    #[arg(long, env = "WAYSTONE_CERTIFICATE_TURN", hide = true, default_value = "5d", value_parser = time)]
+    certificate_turn: Duration,
     /// The UDP port for players, or a range to take the first free one of; 0 picks any
     #[arg(long, env = "WAYSTONE_PORT", value_name = "N[-M]", default_value = "0")]
     port: Ports,
@@ -154,6 +157,7 @@ pub(crate) async fn run(arguments: Arguments, telemetry: &Telemetry) -> Result<(
         storyteller,
         capacity: arguments.capacity,
         drain_deadline: arguments.drain_deadline,
+        certificate_turn: arguments.certificate_turn,
         public_host: public.host,
         public_port: public.port,
         internal_host,

@@ -9,6 +9,7 @@ mod load_test;
 mod shell;
 
 pub use address::{BadAddress, GatewayAddress};
-pub use gateway::{Gateway, Login};
+pub use gateway::Gateway;
 pub use load_test::LoadTestClient;
-pub use shell::{Account, EventLoop, Observer, Options, Player};
+pub use shell::{Account, EventLoop, Options, Player};
+pub use waystone_session::shell::{Login, Observer};

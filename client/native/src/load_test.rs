@@ -25,7 +25,7 @@ impl LoadTestClient {
         gateway: &Gateway,
         add_secret: impl Fn(&mut MetadataMap) + Send + Sync + 'static,
     ) -> Self {
-        let client = LoadTestServiceClient::new(gateway.channel.clone());
+        let client = LoadTestServiceClient::new(gateway.channel().channel.clone());
         Self { gateway: gateway.clone(), client, add_secret: Arc::new(add_secret) }
     }
 
@@ -36,7 +36,7 @@ impl LoadTestClient {
         let names: Vec<_> = request.characters.iter().map(|made| made.name.clone()).collect();
         let mut client = self.client.clone();
         let call = client.make_test_accounts(self.with_secret(request));
-        let sessions = self.gateway.answer(ACCOUNTS_DEADLINE, call).await?.sessions;
+        let sessions = self.gateway.channel().answer(ACCOUNTS_DEADLINE, call).await?.sessions;
         Ok(names.iter().zip(sessions).map(|(name, session)| Login::new(name, session)).collect())
     }
 
@@ -46,7 +46,7 @@ impl LoadTestClient {
     ) -> Result<Vec<ZoneLoad>, GatewayError> {
         let mut client = self.client.clone();
         let call = client.list_zone_loads(self.with_secret(wanted));
-        let zones = self.gateway.answer(LOADS_DEADLINE, call).await?.zones;
+        let zones = self.gateway.channel().answer(LOADS_DEADLINE, call).await?.zones;
         Ok(zones.into_iter().map(|zone| ZoneLoad { land: printable(&zone.land), ..zone }).collect())
     }
 

@@ -2,12 +2,13 @@
 //! real client.
 //!
 //! A [`Session`] makes every decision and has no socket or clock of its own. `waystone-native` runs
-//! one over real sockets, and the simulator runs one in virtual time.
+//! one over real sockets, `waystone-browser` in a page, and the simulator runs one in virtual time.
 
 mod chat_command;
 mod error;
 pub mod machine;
 mod scene;
+pub mod shell;
 
 pub use chat_command::{BadChatCommand, ChatCommand, Listing};
 pub use error::GatewayError;

@@ -1,8 +1,9 @@
 //! Passes the window system's events to the client.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use tokio_util::sync::CancellationToken;
+use web_time::Instant;
 use winit::{
     application::ApplicationHandler,
     event::WindowEvent,

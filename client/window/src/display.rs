@@ -2,9 +2,10 @@
 
 use std::{
     sync::{Arc, OnceLock},
-    time::{Duration, Instant},
+    time::Duration,
 };
 
+use web_time::Instant;
 use wgpu::{CurrentSurfaceTexture, PresentMode};
 use winit::{
     dpi::LogicalSize,

@@ -10,10 +10,13 @@ use quinn_proto::{
 use rustls::crypto::{CryptoProvider, aws_lc_rs};
 use waystone_proto::limits::MAX_DATAGRAM_BYTES;
 
-use super::congestion::FlooredCubic;
-use crate::{Fingerprint, Identity, TlsError};
+use super::{
+    congestion::FlooredCubic,
+    webtransport::{self, CertificateByProtocol},
+};
+use crate::{BrowserCertificates, Fingerprint, Identity, TlsError};
 
-const ALPN: &[u8] = b"waystone";
+pub(super) const ALPN: &[u8] = b"waystone";
 /// Zones are known by fingerprint, so the name is only a formality of TLS.
 pub const SERVER_NAME: &str = "zone";
 /// Every packet to a client carries its connection id, which need only differ from the others on its socket.
@@ -26,17 +29,25 @@ const SEND_WINDOW_BYTES: u64 = 256 << 10;
 const MAX_WAITING_HANDSHAKES: usize = 2048;
 const MAX_BYTES_PER_WAITING_HANDSHAKE: u64 = 4096;
 
-pub fn server_config(identity: &Identity) -> Result<ServerConfig, TlsError> {
+/// Browsers are let in if there are certificates for them.
+pub fn server_config(
+    identity: &Identity,
+    browsers: Option<Arc<BrowserCertificates>>,
+) -> Result<ServerConfig, TlsError> {
+    let certificates = CertificateByProtocol { native: identity.certified_key()?.into(), browsers };
     let mut tls = rustls::ServerConfig::builder_with_provider(provider())
         .with_protocol_versions(&[&rustls::version::TLS13])?
         .with_no_client_auth()
-        .with_single_cert(identity.chain.clone(), identity.key.clone_key())?;
-    tls.alpn_protocols = vec![ALPN.to_vec()];
+        .with_cert_resolver(Arc::new(certificates));
+    tls.alpn_protocols = vec![ALPN.to_vec(), webtransport::ALPN.to_vec()];
     // No resumption, and so no replayable 0-RTT data.
     tls.send_tls13_tickets = 0;
 
     let mut transport = transport();
-    transport.max_concurrent_bidi_streams(1u8.into()).stream_receive_window(8192u32.into());
+    transport
+        .max_concurrent_bidi_streams(webtransport::TWO_WAY_STREAMS.into())
+        .max_concurrent_uni_streams(webtransport::ONE_WAY_STREAMS.into())
+        .stream_receive_window(8192u32.into());
     let mut config = ServerConfig::with_crypto(Arc::new(QuicServerConfig::try_from(tls)?));
     config
         .transport_config(Arc::new(transport))

@@ -1,4 +1,5 @@
-//! QUIC between a client and a zone: one stream of length-prefixed messages, and datagrams.
+//! QUIC between a client and a zone: one stream of length-prefixed messages, and datagrams. A
+//! browser gets the same through WebTransport, and the hub's owner cannot tell.
 //!
 //! A [`Hub`] drives quinn's protocol crate for every connection on one socket, from one loop. With
 //! a task for each connection, more time went on waking tasks than on the packets.
@@ -17,6 +18,9 @@ mod peers;
 mod socket;
 #[cfg(test)]
 mod tests;
+pub mod webtransport;
+#[cfg(test)]
+mod webtransport_tests;
 
 use bytes::Bytes;
 pub use config::{SERVER_NAME, client_config, server_config};

@@ -1,5 +1,7 @@
 //! One connection: quinn's state machine, with our one stream on top.
 
+mod browser;
+
 use std::{
     collections::VecDeque,
     time::{Duration, Instant},
@@ -14,7 +16,8 @@ use waystone_proto::{
     limits::{STANDING_HOLD, TICK},
 };
 
-use super::{Heard, Limits, Loss, PeerId, frames::Reassembly};
+use super::{Heard, Limits, Loss, PeerId, frames::Reassembly, webtransport};
+use browser::Browser;
 
 /// The most messages that may queue beyond QUIC's send window. A peer that lets more pile up is
 /// closed.
@@ -37,11 +40,13 @@ pub(super) struct Peer {
     in_play_until: Instant,
     last_datagram_heard: Instant,
     has_ended: bool,
+    /// `None` for a native client, and in one.
+    browser: Option<Box<Browser>>,
 }
 
 impl Peer {
     pub(super) fn new(id: PeerId, quic: Connection, now: Instant) -> Self {
-        Self {
+        let mut peer = Self {
             id,
             quic,
             stream: None,
@@ -52,7 +57,10 @@ impl Peer {
             in_play_until: now,
             last_datagram_heard: now,
             has_ended: false,
-        }
+            browser: None,
+        };
+        peer.recognise_browser(now);
+        peer
     }
 
     /// A peer in play has its acknowledgements sent with the next datagram, which halves the
@@ -64,7 +72,9 @@ impl Peer {
     /// The timers of a peer in play can wait for the next datagram, unless it has fallen silent.
     pub(super) fn deadline(&mut self) -> Option<Instant> {
         let patience = self.in_play_until.min(self.last_datagram_heard + LONGEST_QUIET);
-        Some(self.quic.poll_timeout()?.max(patience))
+        let deadline = self.quic.poll_timeout()?.max(patience);
+        let browser = self.browser.as_ref().filter(|_| !self.quic.is_closed());
+        Some(browser.map_or(deadline, |browser| deadline.min(browser.deadline)))
     }
 
     /// A message is acknowledged, or sent again, soon, unless a datagram goes with it.
@@ -89,6 +99,11 @@ impl Peer {
         if self.has_ended {
             return false;
         }
+        let datagram = match &mut self.browser {
+            Some(browser) => browser.wrap(&datagram, now),
+            None => Some(datagram),
+        };
+        let Some(datagram) = datagram else { return false };
         self.in_play_until = now + LONGEST_QUIET;
         let Err(SendDatagramError::Blocked(datagram)) = self.quic.datagrams().send(datagram, false)
         else {
@@ -100,16 +115,21 @@ impl Peer {
     /// Only the first call has any effect.
     pub(super) fn close(&mut self, reason: CloseReason, now: Instant) {
         if !std::mem::replace(&mut self.has_ended, true) {
-            self.quic.close(now, reason.code().into(), Bytes::new());
+            match self.browser {
+                Some(_) => self.close_browser(reason, now),
+                None => self.quic.close(now, reason.code().into(), Bytes::new()),
+            }
             self.in_play_until = now;
         }
     }
 
     /// Adds to `news` the events that the last packet or timer caused.
     pub(super) fn poll_events(&mut self, limits: Limits, now: Instant, news: &mut News) {
-        if !self.has_ended
-            && let Err(reason) = self.try_poll_events(limits, now, news)
-        {
+        if self.has_ended {
+            return self.linger(limits, now);
+        }
+        self.keep_browser_alive(now);
+        if let Err(reason) = self.try_poll_events(limits, now, news) {
             self.close_and_report(reason, now, news);
         }
     }
@@ -130,11 +150,17 @@ impl Peer {
                     }
                     news.push_back((self.id, Heard::Connected));
                 }
-                Event::Stream(StreamEvent::Opened { .. }) if self.stream.is_none() => {
+                Event::HandshakeDataReady => self.recognise_browser(now),
+                Event::Stream(event) if self.browser.is_some() => {
+                    self.on_browser_stream(event, limits, now, news)?;
+                }
+                Event::Stream(StreamEvent::Opened { dir: Dir::Bi }) if self.stream.is_none() => {
                     self.stream = self.quic.streams().accept(Dir::Bi);
                     self.write();
                     self.read(limits, now, news)?;
                 }
+                // Only a browser has a use for more streams.
+                Event::Stream(StreamEvent::Opened { .. }) => return Err(CloseReason::Nonsense),
                 Event::Stream(StreamEvent::Readable { .. }) => self.read(limits, now, news)?,
                 Event::Stream(StreamEvent::Writable { .. }) => self.write(),
                 Event::Stream(StreamEvent::Stopped { .. }) => return Err(CloseReason::Done),
@@ -148,6 +174,10 @@ impl Peer {
         while let Some(datagram) = self.quic.datagrams().recv() {
             self.count_one(limits, now)?;
             self.last_datagram_heard = now;
+            let datagram = match self.browser {
+                Some(_) => webtransport::unwrap_datagram(datagram)?,
+                None => datagram,
+            };
             news.push_back((self.id, Heard::Datagram(datagram)));
         }
         if has_message && self.last_datagram_heard < now {

@@ -43,7 +43,7 @@ impl Pair {
 
     fn listening_on(socket: UdpSocket, max_connections: usize) -> Self {
         let (identity, address) = (Identity::generate().unwrap(), socket.local_addr().unwrap());
-        let config = server_config(&identity).unwrap();
+        let config = server_config(&identity, None).unwrap();
         let server = Hub::server(socket, config, max_connections, LIMITS).unwrap();
         Self { server, client: Hub::client(loopback(), LIMITS).unwrap(), address, identity }
     }

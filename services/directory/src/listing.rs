@@ -37,8 +37,10 @@ pub struct Listing {
     pub internal_host: String,
     pub rpc_port: u16,
     pub metrics_port: u16,
-    /// Of the one certificate that serves both QUIC and gRPC.
+    /// Of the certificate that serves gRPC and native clients, for the life of the process.
     pub fingerprint: Fingerprint,
+    /// Of the one that browsers are shown, and of the next. A zone of 0.1.0 has none.
+    pub browser_certificates: Vec<Fingerprint>,
     /// The machine's name.
     pub host: String,
     pub pid: u32,
@@ -64,7 +66,17 @@ impl Listing {
             land: self.land.clone(),
             address: self.address.clone(),
             fingerprint: self.fingerprint.0.to_vec(),
+            browser_certificates: self
+                .browser_certificates
+                .iter()
+                .map(|it| it.0.to_vec())
+                .collect(),
         }
+    }
+
+    /// What its proofs sign, so that whoever can write to the directory cannot swap any of them.
+    pub(crate) fn certificates(&self) -> Vec<u8> {
+        [self.fingerprint].iter().chain(&self.browser_certificates).flat_map(|it| it.0).collect()
     }
 
     /// The fingerprints of the secrets that it says it holds, with spaces between.
@@ -75,7 +87,9 @@ impl Listing {
     pub(crate) fn to_meta(&self) -> Meta {
         let proofs = self.proofs.iter().map(|proof| format!("{}:{}", proof.fingerprint, proof.tag));
         let proofs = proofs.collect::<Vec<_>>().join(" ");
-        let fields: [(&str, &dyn ToString); 14] = [
+        let for_browsers = self.browser_certificates.iter().map(Fingerprint::to_string);
+        let for_browsers = for_browsers.collect::<Vec<_>>().join(" ");
+        let fields: [(&str, &dyn ToString); 15] = [
             ("id", &self.id),
             ("world", &self.world),
             ("land", &self.land),
@@ -85,6 +99,7 @@ impl Listing {
             ("rpc_port", &self.rpc_port),
             ("metrics_port", &self.metrics_port),
             ("fingerprint", &self.fingerprint),
+            ("browser_certificates", &for_browsers),
             ("host", &self.host),
             ("pid", &self.pid),
             ("proofs", &proofs),
@@ -116,6 +131,11 @@ impl Listing {
             rpc_port: take("rpc_port")?.parse().ok()?,
             metrics_port: take("metrics_port")?.parse().ok()?,
             fingerprint: take("fingerprint")?.parse().ok()?,
+            browser_certificates: take("browser_certificates")
+                .unwrap_or_default()
+                .split(' ')
+                .filter_map(|hash| hash.parse().ok())
+                .collect(),
             host: take("host")?,
             pid: take("pid")?.parse().ok()?,
             proofs: take("proofs").unwrap_or_default().split(' ').filter_map(proof).collect(),

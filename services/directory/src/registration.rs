@@ -1,8 +1,13 @@
-//! Keeps one zone listed, live and ready for as long as its tick beats.
+//! Keeps one zone listed, live and ready for as long as its tick beats. The listing names the
+//! certificates for browsers, so they are renewed here too.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::Arc,
+    time::{Duration, SystemTime},
+};
 
 use tokio::{sync::watch, task::JoinHandle};
+use waystone_net::BrowserCertificates;
 use waystone_telemetry::{Health, Outage};
 
 use crate::{Directory, Listing, Secret, ZoneState};
@@ -23,10 +28,18 @@ impl Registration {
         directory: Arc<dyn Directory>,
         listing: Listing,
         secret: Secret,
+        certificates: Arc<BrowserCertificates>,
         health: Health,
     ) -> Self {
         let (beats, heard) = watch::channel(listing.state);
-        let task = tokio::spawn(keep_listed(directory, listing, secret, heard, health.clone()));
+        let task = tokio::spawn(keep_listed(
+            directory,
+            listing,
+            secret,
+            certificates,
+            heard,
+            health.clone(),
+        ));
         Self { beats, health, task }
     }
 
@@ -50,14 +63,18 @@ async fn keep_listed(
     directory: Arc<dyn Directory>,
     mut listing: Listing,
     secret: Secret,
+    certificates: Arc<BrowserCertificates>,
     mut beats: watch::Receiver<ZoneState>,
     health: Health,
 ) {
     let outage = Outage::new("register in the directory");
+    let renewal = Outage::new("renew the certificate for browsers");
     let mut listed_as = None;
     while beats.changed().await.is_ok() {
         listing.state = *beats.borrow_and_update();
-        listing.proofs = secret.proofs(listing.fingerprint);
+        renewal.observe(certificates.renew(SystemTime::now()));
+        listing.browser_certificates = certificates.hashes();
+        listing.proofs = secret.proofs(&listing);
         if listed_as.as_ref() != Some(&listing) || directory.heartbeat(&listing.id).await.is_err() {
             listed_as =
                 outage.observe(directory.register(&listing).await).map(|()| listing.clone());

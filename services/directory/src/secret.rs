@@ -13,7 +13,6 @@ use tonic::{
     Request, Status,
     metadata::{AsciiMetadataValue, MetadataMap},
 };
-use waystone_net::Fingerprint;
 use waystone_proto::digest;
 
 use crate::Listing;
@@ -80,8 +79,8 @@ impl Secret {
         self.lines().iter().map(Line::fingerprint).collect::<Vec<_>>().join(" ")
     }
 
-    pub fn proofs(&self, certificate: Fingerprint) -> Vec<Proof> {
-        self.lines().iter().map(|line| line.proof(certificate)).collect()
+    pub fn proofs(&self, zone: &Listing) -> Vec<Proof> {
+        self.lines().iter().map(|line| line.proof(zone)).collect()
     }
 
     /// For a gateway, which is trusted by its certificate.
@@ -96,7 +95,7 @@ impl Secret {
         let mut metadata = MetadataMap::new();
         let is_taken_on_trust = zone.proofs.is_empty() && self.trusts_directory;
         for line in self.lines().iter() {
-            if is_taken_on_trust || zone.proofs.contains(&line.proof(zone.fingerprint)) {
+            if is_taken_on_trust || zone.proofs.contains(&line.proof(zone)) {
                 metadata.append(HEADER, line.header.clone());
             }
         }
@@ -148,8 +147,8 @@ impl Line {
         self.sign(b"fingerprint", 4)
     }
 
-    fn proof(&self, certificate: Fingerprint) -> Proof {
-        Proof { fingerprint: self.fingerprint(), tag: self.sign(&certificate.0, 16) }
+    fn proof(&self, zone: &Listing) -> Proof {
+        Proof { fingerprint: self.fingerprint(), tag: self.sign(&zone.certificates(), 16) }
     }
 
     fn sign(&self, message: &[u8], bytes: usize) -> String {

@@ -73,6 +73,14 @@ impl Drop for Place {
     }
 }
 
+impl Counted {
+    /// It is left to be read.
+    pub(crate) async fn first_byte(&self) -> Option<u8> {
+        let mut first = [0];
+        (self.stream.peek(&mut first).await.ok()? == 1).then_some(first[0])
+    }
+}
+
 impl Connected for Counted {
     type ConnectInfo = TcpConnectInfo;
 

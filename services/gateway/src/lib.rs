@@ -1,4 +1,4 @@
-//! The front door: accounts, the world list and routing. It keeps nothing that matters in memory
+//! The front door: accounts, the world list, routing and the page. It keeps nothing that matters in memory
 //! and is never on the path of play, so any number may run and any may be killed.
 
 mod accounts;
@@ -11,12 +11,15 @@ mod secret_guard;
 mod service;
 mod throttle;
 mod tls;
+mod web;
 
 use std::{sync::Arc, time::Duration};
 
 use tokio::net::TcpListener;
 use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
-use tonic::service::interceptor::InterceptedService;
+use tonic::service::{Routes, interceptor::InterceptedService};
+use tonic_web::GrpcWebLayer;
+use tower_layer::Layer;
 use waystone_directory::Fleet;
 use waystone_net::{
     TlsError, grpc,
@@ -33,6 +36,7 @@ use load_test::LoadTest;
 use secret_guard::SecretGuard;
 use service::Gateway;
 pub use tls::Certificate;
+pub use web::{BadBundle, Bundle};
 
 /// How long calls in progress get to finish when the gateway is told to stop.
 const GRACE: Duration = Duration::from_secs(2);
@@ -48,7 +52,8 @@ pub enum GatewayError {
 }
 
 pub async fn serve(
-    listener: TcpListener,
+    listeners: Vec<TcpListener>,
+    bundle: Option<Bundle>,
     certificate: Arc<Certificate>,
     database: Database,
     fleet: Arc<Fleet>,
@@ -74,16 +79,25 @@ pub async fn serve(
         LoadTestServiceServer::new(load_test).max_decoding_message_size(MAX_GRPC_REQUEST_BYTES),
         SecretGuard::new(fleet.secret().clone()),
     );
-    let gateway = GatewayServiceServer::new(Gateway::new(database, fleet))
-        .max_decoding_message_size(MAX_GRPC_REQUEST_BYTES);
+    let gateway = Arc::new(Gateway::new(database.clone(), fleet.clone()));
+    let overviews = web::Overviews::new(gateway.clone(), database, fleet);
+    let gateway =
+        GatewayServiceServer::from_arc(gateway).max_decoding_message_size(MAX_GRPC_REQUEST_BYTES);
+    let public = web::add_site(Routes::new(GrpcWebLayer::new().layer(gateway)), bundle, overviews);
 
-    let serving = grpc::server_behind_tls()
-        .add_service(gateway)
+    let (encrypted, plain) = tls::connections(listeners, certificate)?;
+    let server = || grpc::server_behind_tls().accept_http1(true);
+    let in_the_clear = server()
+        .add_routes(web::for_this_machine_only(public.clone()))
+        .serve_with_incoming_shutdown(plain, stop.cancelled());
+    let over_tls = server()
+        .add_routes(public)
         .add_service(load_test)
         .add_service(health_service)
         .add_service(reflection().build_v1()?)
         .add_service(reflection().build_v1alpha()?)
-        .serve_with_incoming_shutdown(tls::connections(listener, certificate)?, stop.cancelled());
+        .serve_with_incoming_shutdown(encrypted, stop.cancelled());
+    let serving = async { tokio::try_join!(over_tls, in_the_clear).map(drop) };
     let out_of_time = async {
         stop.cancelled().await;
         tokio::time::sleep(GRACE).await;

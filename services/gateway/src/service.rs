@@ -42,6 +42,12 @@ impl Gateway {
         }
     }
 
+    pub(crate) async fn lobby(&self) -> ListWorldsResponse {
+        let worlds = self.router.cluster.worlds().await;
+        let (registration, maintenance) = self.admission.lobby();
+        ListWorldsResponse { worlds, registration: registration.into(), maintenance }
+    }
+
     async fn observed<T, R>(
         &self,
         method: &'static str,
@@ -112,11 +118,7 @@ impl GatewayService for Gateway {
     }
 
     async fn list_worlds(&self, request: Request<ListWorldsRequest>) -> Answer<ListWorldsResponse> {
-        let list = async {
-            let worlds = self.router.cluster.worlds().await;
-            let (registration, maintenance) = self.admission.lobby();
-            Ok(ListWorldsResponse { worlds, registration: registration.into(), maintenance })
-        };
+        let list = async { Ok(self.lobby().await) };
         self.observed("list_worlds", &request, list).await
     }
 

@@ -119,7 +119,7 @@ impl Child {
         let mut command = Command::new(env::current_exe()?);
         match &self.role {
             Role::Gateway { port, certificate, key } => {
-                command.args(["gateway", "--port", &port.to_string()]);
+                command.args(["gateway", "--port", &port.to_string(), "--loopback-too"]);
                 command.arg("--tls-cert").arg(certificate).arg("--tls-key").arg(key)
             }
             Role::Zone { world, land } => command.args(["zone", "--world", world, "--land", land]),
@@ -140,6 +140,6 @@ impl Child {
     }
 }
 
-fn port_of(address: &str) -> Option<u16> {
+pub(crate) fn port_of(address: &str) -> Option<u16> {
     address.split('#').next()?.rsplit(':').next()?.parse().ok()
 }

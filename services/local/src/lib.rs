@@ -115,7 +115,9 @@ pub async fn run(
 ) -> Result<(), LocalError> {
     let folder = Folder::open(&plan.data)?;
     let bind = plan.lan.unwrap_or(Ipv4Addr::LOCALHOST.into());
-    drop(listen_tcp((bind, plan.port).into(), "--port").await?);
+    for bind in [bind, Ipv4Addr::LOCALHOST.into()] {
+        drop(listen_tcp((bind, plan.port).into(), "--port").await?);
+    }
     let mut settings = folder.settings(&plan)?;
     let Stores { database, live, directory } = check_stores(&plan, &folder).await?;
 
@@ -134,6 +136,7 @@ pub async fn run(
         let up = tokio::time::timeout(START_DEADLINE, supervisor.wait_until_up(&*directory));
         let address = up.await.map_err(|_| LocalError::TooSlow)??;
         settings.push(("WAYSTONE_GATEWAY", address.clone()));
+        settings.push(("WAYSTONE_PLAY_URL", play_url(&address)));
         folder.write_cluster_env(&settings)?;
         on_ready(&address);
         supervisor.keep_standbys_ready(&plan.standbys, &*directory).await
@@ -145,6 +148,11 @@ pub async fn run(
         Ok(()) => leave_one_file(&folder, database, live).await,
         unclean => unclean,
     })
+}
+
+/// The page of the gateway at `address`, for a browser on this machine.
+pub fn play_url(address: &str) -> String {
+    format!("http://{}:{}/", Ipv4Addr::LOCALHOST, child::port_of(address).unwrap_or_default())
 }
 
 struct Stores {

@@ -8,6 +8,7 @@ use std::{
 use tokio::{sync::mpsc, task::spawn_blocking, time::sleep};
 use waystone_directory::{Fleet, Listing, Registration, ZoneState};
 use waystone_game::{Land, content::LandPlan};
+use waystone_net::BrowserCertificates;
 use waystone_records::{MapPart, World};
 use waystone_store::{Map, StoreError};
 use waystone_telemetry::Outage;
@@ -28,6 +29,7 @@ pub(crate) struct Host<'a> {
     /// All that is the same whatever land it has.
     pub(crate) listing: Listing,
     pub(crate) fleet: Arc<Fleet>,
+    pub(crate) browser_certificates: Arc<BrowserCertificates>,
     pub(crate) transport: Transport,
     pub(crate) calls: mpsc::Receiver<Call>,
     pub(crate) shutdown: Shutdown,
@@ -124,7 +126,9 @@ impl Host<'_> {
     pub(crate) fn register(&self, listing: Listing) -> Registration {
         let Settings { secret, health, .. } = self.settings;
         crate::metrics::show_build(&listing);
-        Registration::new(self.stores.directory.clone(), listing, secret.clone(), health.clone())
+        let (directory, certificates) =
+            (self.stores.directory.clone(), self.browser_certificates.clone());
+        Registration::new(directory, listing, secret.clone(), certificates, health.clone())
     }
 
     /// With a new id: readable in a listing, and safe in a URL.
@@ -137,12 +141,13 @@ impl Host<'_> {
             slug(land.unwrap_or("standby")),
             rand::random::<u32>()
         );
-        Listing {
+        let listing = Listing {
             id: id.as_str().into(),
             land: land.unwrap_or_default().to_owned(),
             state: if land.is_some() { ZoneState::Serving } else { ZoneState::Standby },
-            proofs: self.settings.secret.proofs(self.listing.fingerprint),
+            browser_certificates: self.browser_certificates.hashes(),
             ..self.listing.clone()
-        }
+        };
+        Listing { proofs: self.settings.secret.proofs(&listing), ..listing }
     }
 }

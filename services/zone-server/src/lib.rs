@@ -18,14 +18,14 @@ mod world;
 use std::{
     net::{SocketAddr, UdpSocket},
     sync::{Arc, atomic::AtomicBool},
-    time::Duration,
+    time::{Duration, SystemTime},
 };
 
 use tokio::net::TcpListener;
 use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 use waystone_directory::{Directory, Fleet, Listing, Membership, Secret, ServerRole, ZoneState};
 use waystone_game::{Content, content::UnknownLand};
-use waystone_net::{Identity, ListenError, TlsError, host_and_port};
+use waystone_net::{BrowserCertificates, Identity, ListenError, TlsError, host_and_port};
 use waystone_records::{NewWorld, UnknownWorld};
 use waystone_store::{Database, LiveStore, SchemaError};
 use waystone_telemetry::{Health, Meters};
@@ -55,6 +55,8 @@ pub struct Settings {
     pub storyteller: Option<Arc<Storyteller>>,
     pub capacity: u32,
     pub drain_deadline: Duration,
+    /// How long browsers are shown one certificate.
+    pub certificate_turn: Duration,
     /// How players reach this zone. The port is the bound one unless given.
     pub public_host: String,
     pub public_port: Option<u16>,
@@ -122,6 +124,8 @@ pub async fn run(
         () = shutdown.stop.cancelled() => return Ok(()),
     };
     let identity = Identity::generate()?;
+    let browser_certificates =
+        BrowserCertificates::new(settings.certificate_turn, SystemTime::now())?;
     let Listeners { quic: (socket, quic), rpc: (rpc_listener, rpc) } = listeners;
     let fleet = Arc::new(Fleet::new(stores.directory.clone(), settings.secret.clone()));
     let _following = AbortOnDropHandle::new(tokio::spawn(fleet.clone().follow()));
@@ -151,13 +155,20 @@ pub async fn run(
             rpc_port: rpc.port(),
             metrics_port: settings.metrics_port,
             fingerprint: identity.fingerprint(),
+            browser_certificates: Vec::new(),
             host: gethostname::gethostname().to_string_lossy().into_owned(),
             pid: std::process::id(),
             proofs: Vec::new(),
             version: env!("CARGO_PKG_VERSION").to_owned(),
             content: hex::encode(&settings.content.source_digest()[..4]),
         },
-        transport: Transport::start(socket, &identity, settings.capacity)?,
+        transport: Transport::start(
+            socket,
+            &identity,
+            browser_certificates.clone(),
+            settings.capacity,
+        )?,
+        browser_certificates,
         settings: &settings,
         stores,
         world,

@@ -3,13 +3,14 @@
 use std::{
     future::poll_fn,
     net::UdpSocket,
+    sync::Arc,
     time::{Duration, Instant},
 };
 
 use prost::{Message, bytes::Bytes};
 pub(crate) use waystone_net::quic::bind;
 use waystone_net::{
-    Identity,
+    BrowserCertificates, Identity,
     quic::{self, Heard, Hub, Limits, Loss, PeerId, Traffic},
 };
 use waystone_proto::{
@@ -37,11 +38,13 @@ impl Transport {
     pub(crate) fn start(
         socket: UdpSocket,
         identity: &Identity,
+        for_browsers: Arc<BrowserCertificates>,
         capacity: u32,
     ) -> Result<Self, ZoneError> {
         let seats = capacity as usize;
         let max_connections = seats * CONNECTIONS_PER_SEAT + SPARE_CONNECTIONS;
-        let hub = Hub::server(socket, quic::server_config(identity)?, max_connections, LIMITS)?;
+        let config = quic::server_config(identity, Some(for_browsers))?;
+        let hub = Hub::server(socket, config, max_connections, LIMITS)?;
         let room_for = hub.receive_buffer_bytes() / BUFFER_BYTES_PER_SEAT;
         if room_for < seats {
             tracing::info!(

@@ -7,7 +7,7 @@ contract!(Consul as consul:
 );
 
 fn listing(id: &str) -> Listing {
-    Listing {
+    let listing = Listing {
         id: id.into(),
         world: "Ember".into(),
         land: "Far Fells".into(),
@@ -17,11 +17,16 @@ fn listing(id: &str) -> Listing {
         rpc_port: 4001,
         metrics_port: 4002,
         fingerprint: Fingerprint([7; 32]),
+        browser_certificates: vec![Fingerprint([8; 32]), Fingerprint([9; 32])],
         host: "höst".into(),
         pid: 42,
-        proofs: crate::support::SECRET.parse::<Secret>().unwrap().proofs(Fingerprint([7; 32])),
+        proofs: Vec::new(),
         version: "0.2.0".into(),
         content: "0123abcd".into(),
+    };
+    Listing {
+        proofs: crate::support::SECRET.parse::<Secret>().unwrap().proofs(&listing),
+        ..listing
     }
 }
 

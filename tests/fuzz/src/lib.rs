@@ -5,14 +5,16 @@ mod machines;
 #[cfg(test)]
 mod tests;
 
+use waystone_browser::{frames::Frames, grpc_web};
 use waystone_game::{
     Content,
     chat::{check_line, split_to_fit},
     content::FILES,
 };
 use waystone_native::GatewayAddress;
-use waystone_net::Fingerprint;
-use waystone_proto::{Ticket, name_key};
+use waystone_net::{Fingerprint, quic::webtransport};
+use waystone_proto::{Ticket, name_key, v1::RouteResponse};
+use waystone_session::shell::Login;
 
 pub use machines::{to_client, to_zone};
 
@@ -50,4 +52,48 @@ pub fn words(bytes: &[u8]) {
     }
     assert_eq!(name_key(&format!(" {text} ")), name_key(&text));
     assert!(split_to_fit(&text).iter().all(|line| check_line(line).is_ok()));
+}
+
+/// What a browser sends to a zone round its messages, and what a page reads from a zone, a gateway
+/// or its own storage.
+pub fn web(bytes: &[u8]) {
+    // A stream arrives in pieces, so the start of something good must never be refused.
+    let half = &bytes[..bytes.len() / 2];
+    assert!(
+        webtransport::answer_request(half).is_ok() || webtransport::answer_request(bytes).is_err()
+    );
+    match webtransport::after_stream_header(bytes) {
+        Ok(Some(rest)) => {
+            assert!(bytes.ends_with(rest) && webtransport::after_stream_header(half).is_ok())
+        }
+        Ok(None) => assert!(bytes.len() < 16),
+        Err(_) => {}
+    }
+    assert!(
+        webtransport::unwrap_datagram(bytes.to_vec().into())
+            .ok()
+            .is_none_or(|rest| rest.len() < bytes.len())
+    );
+
+    let [whole, in_pieces] = [bytes.len().max(1), 3].map(|size| {
+        let (mut frames, mut messages) = (Frames::default(), Vec::new());
+        let end = bytes.chunks(size).try_for_each(|chunk| {
+            frames.push(chunk);
+            while let Some(message) = frames.pop()? {
+                messages.push(message);
+            }
+            Ok::<_, waystone_proto::CloseReason>(())
+        });
+        (messages, end)
+    });
+    assert_eq!(whole, in_pieces);
+
+    let text = String::from_utf8_lossy(bytes);
+    grpc_web::answer::<RouteResponse>(|_| None, bytes).ok();
+    assert!(grpc_web::answer::<RouteResponse>(|_| Some(text.to_string()), &[]).is_err());
+    if let Some(login) = Login::from_stored(&text) {
+        assert!(
+            Login::from_stored(&login.to_stored()).is_some_and(|again| again.name == login.name)
+        );
+    }
 }

@@ -157,6 +157,17 @@ proptest! {
     }
 
     #[test]
+    fn anything_to_or_from_a_browser_is_read_or_refused(bytes in damaged(prop::sample::select(vec![
+        &b"\x01\x20\0\0\xcf\xd7\x50\x01z\xc1\x27\x02:protocol\x0cwebtransport"[..],
+        b"\x40\x41\0\0\0\0\x01a",
+        b"\0\0\0\x01a\0\0\0\0\xff\xff\xff\x02",
+        b"\0\0\0\0\x02\x0a\0\x80\0\0\0\x0fgrpc-status:0\r\n",
+        b"0a0107120141",
+    ]).prop_map(<[u8]>::to_vec))) {
+        web(&bytes);
+    }
+
+    #[test]
     fn any_words_are_read_or_refused(bytes in damaged("(https://)?(\\[::1\\]|[a-z.]{1,9})(:[0-9]{1,6})?(#[0-9a-f]{64})?|.{1,300}".prop_map(String::into_bytes))) {
         words(&bytes);
     }

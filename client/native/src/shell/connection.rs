@@ -5,26 +5,24 @@ use std::{
     fmt::Display,
     io,
     net::SocketAddr,
-    sync::Arc,
     time::{Duration, Instant},
 };
 
 use bytes::Bytes;
-use prost::Message;
 use rustc_hash::FxHashMap;
 use tokio::task::{AbortHandle, JoinSet};
-use waystone_game::Content;
 use waystone_net::{
     Fingerprint,
     quic::{self, Heard},
 };
 use waystone_proto::{
-    CloseReason, PROTOCOL,
-    v1::{Hello, ToClient, ToZone, ZoneAddress, to_client, to_zone},
+    CloseReason,
+    v1::{ToZone, ZoneAddress},
 };
 use waystone_session::{
     machine::{Event, LinkId, Loss},
     printable,
+    shell::{Conversation, Received},
 };
 
 use super::{
@@ -59,12 +57,8 @@ impl Transport {
 }
 
 enum Stage {
-    Dialling {
-        deadline: Instant,
-    },
-    /// Holds the content whose digest was sent in the `Hello`.
-    AwaitingGreeting(Arc<Content>),
-    Greeted,
+    Dialling { deadline: Instant },
+    Open(Conversation),
 }
 
 pub(super) struct Connection {
@@ -122,10 +116,9 @@ impl Connection {
             (Heard::Datagram(datagram), _) => return Some(Event::Snapshot(self.link, datagram)),
             (Heard::Message(message), _) => return self.on_message(message, transport),
             (Heard::Connected, _) => {
-                let content = lands::newest_content();
-                let hello = Hello { protocol: PROTOCOL, content_digest: content.digest().to_vec() };
-                self.send(&ToZone { message: Some(to_zone::Message::Hello(hello)) }, transport);
-                self.stage = Stage::AwaitingGreeting(content);
+                let (conversation, hello) = Conversation::begin(lands::newest_content());
+                self.send(&hello, transport);
+                self.stage = Stage::Open(conversation);
                 return None;
             }
             (Heard::Lost(quic::Loss::Closed(reason)), _) => Loss::Closed(reason),
@@ -180,24 +173,21 @@ impl Connection {
 
     fn on_message(&mut self, message: Bytes, transport: &mut Transport) -> Option<Event> {
         let link = self.link;
-        match (ToClient::decode(message).map(|to_client| to_client.message), &self.stage) {
-            // An unknown message comes from a newer zone, and is ignored.
-            (Ok(message), Stage::Greeted) => Some(Event::Message(link, message?)),
-            (
-                Ok(Some(to_client::Message::Greeting(greeting))),
-                Stage::AwaitingGreeting(content),
-            ) => {
-                let building = lands::build(content.clone(), greeting);
+        let Stage::Open(conversation) = &mut self.stage else { return None };
+        match conversation.receive(message) {
+            Received::Message(message) => Some(Event::Message(link, message)),
+            Received::Unknown => None,
+            Received::Greeting(offered, greeting) => {
+                let building = lands::build(offered, greeting);
                 transport.spawn(self.driver, async move {
                     Outcome::Event(match building.await {
                         Ok(land) => Event::Linked(link, land),
                         Err(cause) => Event::Lost(link, Loss::Broken(cause)),
                     })
                 });
-                self.stage = Stage::Greeted;
                 None
             }
-            _ => {
+            Received::Nonsense => {
                 self.with_hub(transport, |hub, peer| hub.close(peer, CloseReason::Nonsense));
                 Some(Event::Lost(link, Loss::Closed(CloseReason::Nonsense)))
             }

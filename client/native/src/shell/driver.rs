@@ -2,7 +2,7 @@
 
 use std::{
     sync::atomic::{AtomicU64, Ordering},
-    time::{Duration, Instant},
+    time::Instant,
 };
 
 use prost::Message;
@@ -11,15 +11,15 @@ use waystone_proto::v1::ToZone;
 use waystone_session::{
     Ending, Notice, Sample, Session,
     machine::{Action, Event, LinkId},
+    shell::{LOG_OUT_DEADLINE, Observer},
 };
 
 use super::{
-    Account, Observer,
+    Account,
     connection::{Connection, Outcome, Transport},
     sockets::SocketId,
 };
 
-const LOG_OUT_DEADLINE: Duration = Duration::from_secs(2);
 const COUNT_BYTES_EVERY_TICKS: u32 = 10;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -18,14 +18,12 @@ use driver::{Driver, DriverId};
 use event_loop::Command;
 pub use event_loop::EventLoop;
 use tokio::sync::mpsc;
-use waystone_session::{Ending, GatewayError, Notice, Sample, Session};
+use waystone_session::{
+    Ending, GatewayError, Notice, Session,
+    shell::{MAX_UNREAD_NOTICES, Observer},
+};
 
 use crate::{Gateway, Login};
-
-/// Beyond this many unread notices, new ones are dropped.
-const MAX_UNREAD_NOTICES: usize = 2048;
-
-pub type Observer = Arc<dyn Fn(Sample) + Send + Sync>;
 
 #[derive(Default)]
 pub struct Options {

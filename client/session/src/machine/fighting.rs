@@ -1,12 +1,11 @@
 //! Skills, the dodge, and swinging at a monster with no key held.
 
-use std::time::Instant;
-
 use waystone_game::content::Aim;
 use waystone_proto::{
     Gait, Input, SkillId, UnitId,
     v1::{self, Denial, Happenings, Target, to_zone},
 };
+use web_time::Instant;
 
 use super::{Ask, Combat, Notice, RequestId, Session, SteerError};
 use crate::{Duel, Scene};

@@ -19,7 +19,7 @@ const WELCOME_DEADLINE: Duration = Duration::from_secs(5);
 impl Session {
     /// Connects in advance to the zone behind a nearby gate. `None` closes any such connection.
     pub(super) fn dial_ahead(&mut self, to: Option<ZoneAddress>) {
-        if self.ahead.as_ref().map(|ahead| &ahead.to) != to.as_ref() {
+        if self.ahead.as_ref().map(|ahead| peer(&ahead.to)) != to.as_ref().map(peer) {
             self.actions.extend(self.ahead.take().map(|ahead| Action::HangUp(ahead.id)));
             self.ahead = to.map(|to| self.dial(to));
         }
@@ -28,7 +28,10 @@ impl Session {
     pub(super) fn join(&mut self, passage: Passage) {
         let way = passage.way();
         let to = passage.to.unwrap_or_default();
-        let link = self.ahead.take_if(|ahead| ahead.to == to).unwrap_or_else(|| self.dial(to));
+        let link = self
+            .ahead
+            .take_if(|ahead| peer(&ahead.to) == peer(&to))
+            .unwrap_or_else(|| self.dial(to));
         self.dial_ahead(None);
         let deadline = self.now + DIAL_DEADLINE;
         self.hang_up_and(Phase::Joining { link, ticket: passage.ticket, way, deadline });
@@ -133,4 +136,9 @@ impl Session {
         self.actions.push_back(Action::Dial(id, to.clone()));
         Link { id, to, land: None }
     }
+}
+
+/// What makes a connection the right one. It stays so when the certificates for browsers change.
+fn peer(to: &ZoneAddress) -> (&str, &str, &[u8]) {
+    (&to.zone, &to.address, &to.fingerprint)
 }

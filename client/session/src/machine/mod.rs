@@ -15,15 +15,12 @@ mod steering;
 #[cfg(test)]
 mod tests;
 
-use std::{
-    collections::VecDeque,
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::{collections::VecDeque, sync::Arc, time::Duration};
 
 use rand::rngs::SmallRng;
 use waystone_game::Land;
 use waystone_proto::v1::{Leave, Ready, Way, ZoneAddress, to_zone};
+use web_time::Instant;
 
 pub use asks::Ask;
 pub use combat::Combat;

@@ -1,6 +1,6 @@
 //! Every failure has the same recovery: ask the gateway to route this session again.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rand::RngExt;
 use waystone_proto::{
@@ -8,6 +8,7 @@ use waystone_proto::{
     limits::MAX_UNREACHABLE_ZONES,
     v1::{Passage, Refusal},
 };
+use web_time::Instant;
 
 use super::{Action, Ending, Loss, Notice, Phase, Sample, Session, Trouble, Wanted};
 use crate::GatewayError;

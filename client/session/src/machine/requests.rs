@@ -1,12 +1,13 @@
 //! Requests and chat. Both continue across a trip without interruption.
 
-use std::{collections::BTreeMap, time::Instant};
+use std::collections::BTreeMap;
 
 use waystone_proto::{
     SkillId,
     limits::MAX_REQUESTS,
     v1::{Answer, Channel, Chat, Denial, Line, Online, Request, Roster, request::Kind, to_zone},
 };
+use web_time::Instant;
 
 use super::{Ask, Notice, Phase, Sample, Session};
 use crate::{Scene, printable};

@@ -159,6 +159,17 @@ fn a_zone_that_comes_back_to_the_first_guess_corrects_the_second() {
 }
 
 #[test]
+fn a_link_that_was_dialled_ahead_is_kept_when_the_zone_renews_its_certificate_for_browsers() {
+    let mut rig = Rig::playing();
+    let before = ZoneAddress { browser_certificates: vec![vec![1], vec![2]], ..zone("two") };
+    for to in [before, zone("two")] {
+        rig.handle(Event::Message(FIRST, Message::GateAhead(GateAhead { to: Some(to) })));
+    }
+    rig.handle(Event::Message(FIRST, Message::Depart(passage("two"))));
+    assert!(matches!(rig.actions()[..], [Action::Dial(SECOND, _), Action::HangUp(FIRST)]));
+}
+
+#[test]
 fn a_trip_uses_the_link_that_was_dialled_ahead_and_sends_the_held_input_with_the_ticket() {
     let mut rig = Rig::playing();
     rig.handle(Event::Message(FIRST, Message::GateAhead(GateAhead { to: Some(zone("two")) })));

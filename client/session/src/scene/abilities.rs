@@ -1,9 +1,6 @@
 //! What the player owns and knows, and when each skill can next be used.
 
-use std::{
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::{sync::Arc, time::Duration};
 
 use waystone_game::{
     Appearance, TimeOfDay,
@@ -15,6 +12,7 @@ use waystone_proto::{
     limits::{BAR_SLOTS, QUEUE_TICKS, TICK},
     v1::{Bar, Denial, OwnSheet, Sheet},
 };
+use web_time::Instant;
 
 use super::Scene;
 

@@ -1,9 +1,6 @@
 //! The player's duel with another.
 
-use std::{
-    fmt,
-    time::{Duration, Instant},
-};
+use std::{fmt, time::Duration};
 
 use waystone_game::Vec2;
 use waystone_proto::{
@@ -11,6 +8,7 @@ use waystone_proto::{
     limits::TICK,
     v1::{self, DuelState},
 };
+use web_time::Instant;
 
 use super::{Other, Scene};
 use crate::printable;

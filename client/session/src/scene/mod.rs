@@ -13,11 +13,7 @@ mod quests;
 mod spells;
 mod trade;
 
-use std::{
-    collections::BTreeSet,
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::{collections::BTreeSet, sync::Arc, time::Duration};
 
 use rustc_hash::FxHashMap;
 use waystone_game::{
@@ -34,6 +30,7 @@ use waystone_proto::{
         UnitKind, Welcome,
     },
 };
+use web_time::Instant;
 
 use abilities::Abilities;
 pub use duel::Duel;

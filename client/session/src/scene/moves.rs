@@ -40,12 +40,7 @@ impl Scene {
     }
 
     /// The player's steps go on from `old` in any case, and the rest if the zone says that it has `resumed`.
-    pub(crate) fn carry_on(
-        &mut self,
-        old: Self,
-        resumed: Option<Resumed>,
-        now: std::time::Instant,
-    ) {
+    pub(crate) fn carry_on(&mut self, old: Self, resumed: Option<Resumed>, now: web_time::Instant) {
         self.own.carry_on(old.own, &self.land, now);
         let (Some(resumed), Some(mut clock)) = (resumed, old.clock) else { return };
         let (tick, rename) = (clock.newest_tick(), |id: UnitId| {

@@ -1,6 +1,6 @@
 //! Other units, interpolated slightly in the past along the courses that the zone sent.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use waystone_game::{Appearance, Vec2};
 use waystone_proto::{
@@ -9,6 +9,7 @@ use waystone_proto::{
     snapshot::{HealthScale, Motion, PackedUnit, UnitState},
     v1::{Sighting, UnitKind},
 };
+use web_time::Instant;
 
 use super::Pose;
 use crate::printable;

@@ -1,7 +1,7 @@
 //! Client-side prediction: each input moves the player's body at once, and each snapshot corrects
 //! it.
 
-use std::{collections::VecDeque, time::Instant};
+use std::collections::VecDeque;
 
 use waystone_game::{Body, Land, Vec2, content::Weapon};
 use waystone_proto::{
@@ -9,6 +9,7 @@ use waystone_proto::{
     limits::{INPUT_WINDOW, TICK, TICKS_PER_SECOND},
     v1::{Inputs, OwnState, SnapshotHead},
 };
+use web_time::Instant;
 
 use super::{Pose, outbox::Outbox};
 

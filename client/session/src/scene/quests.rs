@@ -1,6 +1,6 @@
 //! The player's quests, and what they have explored.
 
-use std::{sync::Arc, time::Instant};
+use std::sync::Arc;
 
 use waystone_game::{
     Directions, Journal, QuestState, Spot,
@@ -10,6 +10,7 @@ use waystone_game::{
     sheet,
 };
 use waystone_proto::v1::Sheet;
+use web_time::Instant;
 
 use super::{Other, Scene};
 

@@ -3,10 +3,7 @@
 //! These are shown on the zone's newest tick, and not in the past as other units are, because a
 //! player must act on them in time.
 
-use std::{
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::{sync::Arc, time::Duration};
 
 use rustc_hash::FxHashMap;
 use waystone_game::{Vec2, content::Skill};
@@ -15,6 +12,7 @@ use waystone_proto::{
     limits::{TICK, TICKS_PER_SECOND},
     v1::{self, AreaKind, Happenings, SkillStage, SkillUse},
 };
+use web_time::Instant;
 
 use super::{Flash, Scene};
 

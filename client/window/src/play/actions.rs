@@ -1,9 +1,10 @@
 //! What keys do, beyond moving.
 
-use std::{mem::discriminant, time::Instant};
+use std::mem::discriminant;
 
 use waystone_proto::{Input, v1::TradeState};
 use waystone_session::{Ask, Session};
+use web_time::Instant;
 
 use super::{Press, View};
 use crate::{

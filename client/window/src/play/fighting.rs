@@ -1,10 +1,9 @@
 //! Choosing a target, going for it, and using skills.
 
-use std::time::Instant;
-
 use glam::Vec2;
 use waystone_proto::{Input, UnitId, v1::Denial};
 use waystone_session::{Other, Session, SteerError};
+use web_time::Instant;
 
 use super::View;
 use crate::ui::{FrameContext, target::target};

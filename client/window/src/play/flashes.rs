@@ -2,8 +2,6 @@
 //!
 //! The player's own always show, and so do the monsters'. Of the rest, a crowd gets only the newest.
 
-use std::time::Instant;
-
 use egui::Color32;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -13,6 +11,7 @@ use waystone_proto::{
     v1::{Heal, Hit, SkillStage, SkillUse},
 };
 use waystone_session::{Flash, Scene};
+use web_time::Instant;
 
 use crate::{
     camera::on_ground,

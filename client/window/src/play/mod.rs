@@ -12,11 +12,10 @@ mod quest_news;
 mod social;
 mod staging;
 
-use std::time::Instant;
-
 use waystone_game::TimeOfDay;
 use waystone_native::{Observer, Options, Player};
 use waystone_session::{Ask, Ending, Notice, RequestId, Session};
+use web_time::Instant;
 
 use arrivals::ShownLand;
 use fighting::Chase;

@@ -1,9 +1,8 @@
 //! Draws the interface over the picture, and acts on its input.
 
-use std::time::Instant;
-
 use egui::Rect;
 use waystone_session::{Ask, Session};
+use web_time::Instant;
 use winit::event::MouseButton;
 
 use super::{Press, View, staging::own_actor};

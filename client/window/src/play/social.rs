@@ -1,11 +1,12 @@
 //! Acts on the social parts of the interface, and tells the player their news.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use egui::Rect;
 use waystone_native::Account;
 use waystone_proto::v1::DuelState;
 use waystone_session::{Ask, Duel, Group, GroupNews, RequestId, Session};
+use web_time::Instant;
 
 use super::View;
 use crate::{

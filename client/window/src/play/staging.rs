@@ -1,11 +1,10 @@
 //! From the session's scene to a picture.
 
-use std::time::Instant;
-
 use glam::{Vec2, Vec3};
 use waystone_game::explored;
 use waystone_proto::{SkillId, UnitId, v1::UnitKind};
 use waystone_session::{Other, Scene, Session};
+use web_time::Instant;
 
 use super::{ShownLand, View, flashes::Flashes};
 use crate::{

@@ -4,10 +4,11 @@ use std::{
     fs,
     io::{self, Write},
     path::{Path, PathBuf},
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use toml::{Table, Value};
+use web_time::Instant;
 
 use super::Settings;
 use crate::assets::read_at_most;

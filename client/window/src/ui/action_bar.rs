@@ -1,9 +1,6 @@
 //! The foot of the screen: energy, skills and the other things to press, each with its key.
 
-use std::{
-    f32::consts::TAU,
-    time::{Duration, Instant},
-};
+use std::{f32::consts::TAU, time::Duration};
 
 use egui::{
     Align2, Color32, Mesh, Painter, Rect, Response, Sense, Stroke, StrokeKind, TextureId, Ui, vec2,
@@ -18,6 +15,7 @@ use waystone_proto::{
     v1::Denial,
 };
 use waystone_session::Scene;
+use web_time::Instant;
 
 use super::{
     FrameContext, icons, panel_buttons, skill_book, skill_tooltip,

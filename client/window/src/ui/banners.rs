@@ -1,9 +1,10 @@
 //! Words across the top of the screen: where you are, what just happened, and what is wrong.
 
-use std::{collections::VecDeque, time::Instant};
+use std::collections::VecDeque;
 
 use egui::{Align2, Color32, Painter, Rect, RichText, Ui, vec2};
 use waystone_session::Session;
+use web_time::Instant;
 
 use super::{
     sentence,

@@ -1,11 +1,12 @@
 //! Every recipe, with what it needs and what the player has.
 
-use std::{sync::Arc, time::Instant};
+use std::sync::Arc;
 
 use egui::{Ui, vec2};
 use waystone_game::content::{Goal, Loot, Recipe};
 use waystone_proto::limits::MAX_AT_ONCE;
 use waystone_session::{Ask, Scene};
+use web_time::Instant;
 
 use super::{
     FrameContext,

@@ -1,8 +1,9 @@
 //! A log of what has happened. What was gained also shows for a while at the edge of the screen.
 
-use std::{collections::VecDeque, time::Instant};
+use std::collections::VecDeque;
 
 use egui::{Align2, Color32, RichText, ScrollArea, vec2};
+use web_time::Instant;
 
 use super::{
     theme::{self, FADED, INK},

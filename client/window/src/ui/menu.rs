@@ -1,10 +1,9 @@
 //! The game menu. The world does not stop for it.
 
-use std::time::Instant;
-
 use egui::{Align2, Color32, Order, Ui};
 use waystone_native::Account;
 use waystone_session::{GatewayError, Session};
+use web_time::Instant;
 
 use super::{
     FrameContext, sentence,

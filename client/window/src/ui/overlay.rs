@@ -3,12 +3,13 @@
 use std::{
     collections::VecDeque,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use egui::{Align2, Grid, Rect, RichText, Sense, Ui, vec2};
 use waystone_native::Observer;
 use waystone_session::Sample;
+use web_time::Instant;
 
 use super::{
     theme::{self, FADED, LEAF, WARNING, WELL},

@@ -1,8 +1,7 @@
 //! The large panels. They share one place on the screen, so only one is open at a time.
 
-use std::time::Instant;
-
 use waystone_session::Scene;
+use web_time::Instant;
 
 use super::{
     FrameContext,

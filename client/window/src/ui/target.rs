@@ -1,10 +1,9 @@
 //! The frames at the top of the screen: a boss's, and the target's.
 
-use std::time::Instant;
-
 use egui::{Align2, Color32, Id, Painter, Rect, Stroke, pos2, vec2};
 use waystone_game::content::Creature;
 use waystone_session::{Other, Scene};
+use web_time::Instant;
 
 use super::{
     cast_bar, icons,

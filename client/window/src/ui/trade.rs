@@ -1,11 +1,12 @@
 //! Trade with another player: the request, and then both offers.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use egui::{Align2, Rect, RichText, Ui, vec2};
 use waystone_game::objects::{Object, ObjectTree};
 use waystone_proto::v1::TradeState;
 use waystone_session::{Ask, Offer, Scene, Trade};
+use web_time::Instant;
 
 use super::{
     FrameContext,

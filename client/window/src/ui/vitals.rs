@@ -1,10 +1,9 @@
 //! The player's own state: health, experience and gold, their cast, and a warning under their feet.
 
-use std::time::Instant;
-
 use egui::{Align2, Color32, Id, Painter, Pos2, Rect, Stroke, pos2, vec2};
 use waystone_proto::{snapshot::Afflictions, v1::AreaKind};
 use waystone_session::{Condition, Scene};
+use web_time::Instant;
 
 use super::{
     FrameContext, capitalised, cast_bar, icons,

@@ -2,10 +2,7 @@
 
 mod command;
 
-use std::{
-    collections::VecDeque,
-    time::{Duration, Instant},
-};
+use std::{collections::VecDeque, time::Duration};
 
 use egui::{Align2, Color32, Id, Key, ScrollArea, Ui, text::CCursor, text::CCursorRange, vec2};
 use waystone_native::Account;
@@ -14,6 +11,7 @@ use waystone_proto::{
     v1::{Channel, Line, Roster},
 };
 use waystone_session::{Ask, AskError, ChatCommand, Group, RequestId, Scene, Session};
+use web_time::Instant;
 
 use command::Command;
 

@@ -1,10 +1,11 @@
 //! A dialog's first page: the NPC's lines, over a list of what they can do for the player.
 
-use std::{sync::Arc, time::Instant};
+use std::sync::Arc;
 
 use egui::{Color32, Response, Ui};
 use waystone_game::{QuestState, content::Quest};
 use waystone_session::{Scene, Session};
+use web_time::Instant;
 
 use super::{Keyboard, Talk, Turn};
 use crate::ui::{

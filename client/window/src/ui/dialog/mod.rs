@@ -4,7 +4,7 @@ mod greeting;
 mod quest_page;
 mod speech;
 
-use std::{sync::Arc, time::Instant};
+use std::sync::Arc;
 
 use egui::{Align2, Response};
 use waystone_game::{
@@ -13,6 +13,7 @@ use waystone_game::{
 };
 use waystone_proto::v1::{Channel, Line};
 use waystone_session::{RequestId, Scene, Session};
+use web_time::Instant;
 
 use quest_page::QuestPage;
 use speech::Speech;

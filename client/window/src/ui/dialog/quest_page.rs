@@ -1,11 +1,12 @@
 //! One quest in a dialog: offered, under way, being handed in, or thanked for.
 
-use std::{sync::Arc, time::Instant};
+use std::sync::Arc;
 
 use egui::{RichText, Ui};
 use waystone_game::{QuestState, content::Quest};
 use waystone_proto::QuestId;
 use waystone_session::{Ask, Scene};
+use web_time::Instant;
 
 use super::{Keyboard, Turn};
 use crate::ui::{

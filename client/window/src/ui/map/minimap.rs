@@ -1,11 +1,12 @@
 //! The ground round the player, with north at the top.
 
-use std::{f32::consts::TAU, time::Instant};
+use std::f32::consts::TAU;
 
 use egui::{Align2, Color32, Mesh, Painter, Pos2, Stroke, epaint::Vertex, vec2};
 use glam::Vec2;
 use waystone_proto::v1::UnitKind;
 use waystone_session::Scene;
+use web_time::Instant;
 
 use super::{ChartTexture, Overview, heading, pins::Kind, points};
 use crate::ui::{

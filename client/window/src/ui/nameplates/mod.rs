@@ -4,12 +4,11 @@ mod labels;
 mod signposts;
 mod subject;
 
-use std::time::Instant;
-
 use egui::{Area, CursorIcon, Id, Order, Pos2, Rect, pos2, vec2};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use waystone_proto::{ObjectId, v1::UnitKind};
 use waystone_session::{Other, Scene};
+use web_time::Instant;
 
 use subject::fixtures;
 pub(crate) use subject::{Subject, may_take};

@@ -1,10 +1,9 @@
 //! What can be pointed at, and which of it the use key would act on.
 
-use std::time::Instant;
-
 use glam::Vec2;
 use waystone_proto::{ObjectId, UnitId, v1::UnitKind};
 use waystone_session::Scene;
+use web_time::Instant;
 
 use crate::ui::tooltip;
 

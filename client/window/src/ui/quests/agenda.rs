@@ -1,6 +1,6 @@
 //! What the player could do next, and where. It is worked out afresh for each frame.
 
-use std::{sync::Arc, time::Instant};
+use std::sync::Arc;
 
 use glam::Vec2;
 use waystone_game::{
@@ -9,6 +9,7 @@ use waystone_game::{
 };
 use waystone_proto::QuestId;
 use waystone_session::Scene;
+use web_time::Instant;
 
 #[derive(Default)]
 pub(crate) struct Agenda {

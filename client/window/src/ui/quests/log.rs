@@ -1,11 +1,12 @@
 //! Every quest that the player has been offered, with the terms of the one that is chosen.
 
-use std::{sync::Arc, time::Instant};
+use std::sync::Arc;
 
 use egui::{RichText, Ui, vec2};
 use waystone_game::{QuestState, content::Quest, sheet::DAY_S};
 use waystone_proto::QuestId;
 use waystone_session::{Ask, Scene};
+use web_time::Instant;
 
 use super::{Agenda, mark, terms};
 use crate::ui::{

@@ -6,12 +6,11 @@ mod log;
 pub(crate) mod terms;
 pub(crate) mod tracker;
 
-use std::time::Instant;
-
 use egui::{Color32, Painter, Pos2, Rect, Stroke, StrokeKind, Vec2};
 use waystone_game::{QuestState, content::Source};
 use waystone_proto::ItemId;
 use waystone_session::Scene;
+use web_time::Instant;
 
 pub(crate) use agenda::{Agenda, Lead, urgency};
 pub(crate) use log::QuestLog;

@@ -1,13 +1,12 @@
 //! What a quest asks for and what it gives, as the dialog, the log and the tracker show it.
 
-use std::time::Instant;
-
 use egui::{RichText, Sense, Stroke, Ui, Vec2};
 use waystone_game::{
     QuestState,
     content::{Loot, Objective, Quest},
 };
 use waystone_session::Scene;
+use web_time::Instant;
 
 use crate::ui::{
     FrameContext, focus, icons,

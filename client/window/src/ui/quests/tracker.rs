@@ -1,13 +1,12 @@
 //! The quests at the side of the screen, each with its counts and the way to its next stop.
 
-use std::time::Instant;
-
 use egui::{Align2, RichText, Sense, Ui, vec2};
 use waystone_game::{
     QuestState,
     content::{Goal, Loot, Objective},
 };
 use waystone_session::Scene;
+use web_time::Instant;
 
 use super::{Agenda, Lead, lessons::lessons, source_of, terms};
 use crate::{

@@ -1,10 +1,9 @@
 //! A duel's countdown, the way out of it, and a warning at the edge of its ring.
 
-use std::time::Instant;
-
 use egui::{Align2, Rect, RichText, vec2};
 use waystone_proto::v1::DuelState;
 use waystone_session::{Ask, Scene};
+use web_time::Instant;
 
 use crate::ui::{
     FrameContext,
