@@ -16,6 +16,7 @@ const NEAR_M: f32 = 0.25;
 const FAR_M: f32 = 520.0;
 pub(crate) const FOCUS_HEIGHT_M: f32 = 1.75;
 const CLEARANCE_M: f32 = 0.55;
+pub(crate) const ZOOM_A_NOTCH: f32 = 0.88;
 const RADIANS_A_PIXEL: f32 = 0.005;
 
 #[derive(Clone, Copy)]
@@ -47,7 +48,7 @@ impl Orbit {
     }
 
     pub(crate) fn zoom(&mut self, notches: f32) {
-        self.distance_m = (self.distance_m * 0.88f32.powf(notches))
+        self.distance_m = (self.distance_m * ZOOM_A_NOTCH.powf(notches))
             .clamp(*DISTANCES_M.start(), *DISTANCES_M.end());
     }
 

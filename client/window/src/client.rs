@@ -1,20 +1,19 @@
 //! The title screen or the game, and what both have: settings, sound and the overlay.
 
-use std::sync::Arc;
+use std::{path::Path, sync::Arc};
 
 use waystone_game::TimeOfDay;
 use winit::event::WindowEvent;
 
 use crate::{
-    Options,
     assets::Models,
     graphics::Graphics,
+    platform::{SettingsStore, Title},
     play::Play,
     render::Picture,
-    settings::{Settings, SettingsFile},
+    settings::{Remembered, Settings, SettingsFile},
     sound::{Sound, Surroundings},
     stage::Time,
-    title::Title,
     ui::{FrameContext, Overlay, SettingsWindow},
 };
 
@@ -28,31 +27,34 @@ pub(crate) struct Client {
     pub(crate) models: Arc<Models>,
     pub(crate) overlay: Overlay,
     pub(crate) has_quit: bool,
+    pub(crate) title: Title,
+    pub(crate) play: Option<Play>,
+    /// The player last used a finger, and not a mouse or a key.
+    pub(crate) by_touch: bool,
     file: SettingsFile,
     settings_window: SettingsWindow,
     sound: Sound,
-    title: Title,
-    play: Option<Play>,
     hour: Option<TimeOfDay>,
 }
 
 impl Client {
-    pub(crate) fn new(options: Options) -> Self {
-        let (file, settings) = SettingsFile::open(options.settings);
+    pub(crate) fn new(
+        store: Option<SettingsStore>,
+        assets: Option<&Path>,
+        title: impl FnOnce(&Remembered) -> Title,
+        hour: Option<TimeOfDay>,
+    ) -> Self {
+        let (file, settings) = SettingsFile::open(store);
         Self {
-            sound: Sound::start(options.assets.as_deref()),
-            models: Arc::new(Models::load(options.assets.as_deref())),
-            title: Title::new(
-                options.gateway,
-                options.local,
-                options.authority,
-                &settings.remembered,
-            ),
+            sound: Sound::start(assets),
+            models: Arc::new(Models::load(assets)),
+            title: title(&settings.remembered),
             overlay: Overlay::default(),
             settings_window: SettingsWindow::default(),
             has_quit: false,
             play: None,
-            hour: options.hour,
+            by_touch: false,
+            hour,
             settings,
             file,
         }
@@ -60,6 +62,17 @@ impl Client {
 
     /// Returns whether the game consumed the event, so that the interface must not see it.
     pub(crate) fn takes(&mut self, event: &WindowEvent, interface: &egui::Context) -> bool {
+        match event {
+            WindowEvent::Touch(_) => self.by_touch = true,
+            WindowEvent::MouseInput { .. } => self.by_touch = false,
+            // A keyboard on the screen comes up only for text.
+            WindowEvent::KeyboardInput { event, .. }
+                if event.state.is_pressed() && !interface.text_edit_focused() =>
+            {
+                self.by_touch = false
+            }
+            _ => {}
+        }
         if self.settings_window.takes(event, &mut self.settings.keys) {
             return true;
         }
@@ -81,6 +94,7 @@ impl Client {
             graphics,
             time,
             settings: &mut self.settings,
+            by_touch: self.by_touch,
             cues: Vec::new(),
             asks: Vec::new(),
             settings_are_open: &mut self.settings_window.is_open,
@@ -124,11 +138,7 @@ impl Client {
         picture
     }
 
-    /// Waits until the character is saved.
-    pub(crate) fn close(&mut self) {
+    pub(crate) fn save_settings(&mut self) {
         self.file.save(&self.settings);
-        if let Some(play) = self.play.take() {
-            tokio::runtime::Handle::current().block_on(play.log_out());
-        }
     }
 }

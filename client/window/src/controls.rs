@@ -1,15 +1,18 @@
-//! Keys and the mouse, turned into an input and a camera.
+//! Keys, the mouse and fingers, turned into an input and a camera.
 
 use glam::Vec2;
 use waystone_proto::{Gait, Input, Yaw};
+use web_time::Instant;
 use winit::{
-    event::{MouseButton, MouseScrollDelta},
+    event::{MouseButton, MouseScrollDelta, Touch, TouchPhase},
     keyboard::KeyCode,
 };
 
 use crate::{
-    camera::Orbit,
+    camera::{Orbit, ZOOM_A_NOTCH},
     settings::{Action, Mouse},
+    touch::{Fingers, Gesture},
+    ui::widgets::is_on_the_land,
 };
 
 const PIXELS_A_NOTCH: f32 = 40.0;
@@ -26,6 +29,7 @@ pub(crate) struct Controls {
     pub(crate) click: Option<(Vec2, MouseButton)>,
     /// The run key then walks.
     pub(crate) always_runs: bool,
+    pub(crate) fingers: Fingers,
     notches_to_zoom: f32,
     held: Vec<(KeyCode, Action)>,
     /// How far the pointer has gone since a button went down on the land.
@@ -39,6 +43,7 @@ impl Controls {
             pointer: Vec2::ZERO,
             click: None,
             always_runs,
+            fingers: Fingers::default(),
             notches_to_zoom: 0.0,
             held: Vec::new(),
             dragged_pixels: None,
@@ -56,6 +61,7 @@ impl Controls {
 
     pub(crate) fn release_all(&mut self) {
         self.held.clear();
+        self.fingers = Fingers::default();
         self.dragged_pixels = None;
     }
 
@@ -75,10 +81,40 @@ impl Controls {
         let moved = pointer - std::mem::replace(&mut self.pointer, pointer);
         if let Some(pixels) = &mut self.dragged_pixels {
             *pixels += moved.length();
-            self.orbit.turn(
-                moved * mouse.sensitivity * Vec2::new(1.0, if mouse.invert { -1.0 } else { 1.0 }),
-            );
+            self.turn(moved, mouse);
         }
+    }
+
+    fn turn(&mut self, by: Vec2, mouse: Mouse) {
+        self.orbit
+            .turn(by * mouse.sensitivity * Vec2::new(1.0, if mouse.invert { -1.0 } else { 1.0 }));
+    }
+
+    /// Returns whether the finger is on the stick. The interface follows only one finger, so it must not see that one.
+    pub(crate) fn touch(&mut self, touch: &Touch, interface: &egui::Context, mouse: Mouse) -> bool {
+        let (scale, now) = (interface.pixels_per_point(), Instant::now());
+        let at = Vec2::new(touch.location.x as f32, touch.location.y as f32) / scale;
+        if touch.phase == TouchPhase::Started
+            && is_on_the_land(interface, egui::pos2(at.x, at.y))
+            && !interface.text_edit_focused()
+        {
+            let screen = interface.content_rect().size();
+            self.fingers.land(touch.id, at, Vec2::new(screen.x, screen.y), now);
+        }
+        let is_the_stick = self.fingers.is_the_stick(touch.id);
+        let gesture = match touch.phase {
+            TouchPhase::Started => None,
+            TouchPhase::Moved => self.fingers.slide(touch.id, at),
+            TouchPhase::Ended => self.fingers.lift(touch.id, now),
+            TouchPhase::Cancelled => self.fingers.lift(touch.id, now).and(None),
+        };
+        match gesture {
+            Some(Gesture::Drag(by)) => self.turn(by, mouse),
+            Some(Gesture::Pinch(growth)) => self.orbit.zoom(-growth.log(ZOOM_A_NOTCH)),
+            Some(Gesture::Tap(at, button)) => self.click = Some((at * scale, button)),
+            None => {}
+        }
+        is_the_stick
     }
 
     pub(crate) fn scroll(&mut self, delta: MouseScrollDelta) {
@@ -106,13 +142,14 @@ impl Controls {
         let (forward, left) =
             (axis(Action::Forward, Action::Back), axis(Action::Left, Action::Right));
         let attack = is_held(Action::Attack);
-        if forward == 0.0 && left == 0.0 {
+        let by_keys = (forward != 0.0 || left != 0.0)
+            .then(|| (left.atan2(forward), is_held(Action::Run) != self.always_runs));
+        let Some((turn, runs)) = by_keys.or(self.fingers.steering()) else {
             return Input { attack, ..Input::default() };
-        }
-        let gait = if is_held(Action::Run) != self.always_runs { Gait::Run } else { Gait::Walk };
+        };
         Input {
-            gait,
-            yaw: Yaw::from_radians(self.orbit.yaw + left.atan2(forward)),
+            gait: if runs { Gait::Run } else { Gait::Walk },
+            yaw: Yaw::from_radians(self.orbit.yaw + turn),
             attack,
             dodge: false,
         }

@@ -8,10 +8,9 @@ use std::{
 use web_time::Instant;
 use wgpu::{CurrentSurfaceTexture, PresentMode};
 use winit::{
-    dpi::LogicalSize,
     event::WindowEvent,
     event_loop::ActiveEventLoop,
-    window::{Fullscreen, Window},
+    window::{Fullscreen, Window, WindowAttributes},
 };
 
 use crate::{
@@ -19,18 +18,14 @@ use crate::{
     assets::Models,
     gpu::Gpu,
     graphics::Graphics,
+    job::at_once,
     render::{Picture, Work},
-    settings::{Remembered, Settings, Video},
+    settings::Video,
     ui,
 };
 
-/// Where there is no vsync, this keeps the window from starving a cluster on the same machine.
-const SHORTEST_FRAME: Duration = Duration::from_millis(3);
-const HIDDEN_FRAME: Duration = Duration::from_millis(40);
 /// At a scale of 100%, the interface shrinks in a window that has less room than this.
 const LEAST_POINTS: [f32; 2] = [1000.0, 620.0];
-const LEAST_SIZE: [u32; 2] = [640, 400];
-const LARGEST_SIZE: [u32; 2] = [7680, 4320];
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct FrameCost {
@@ -44,32 +39,20 @@ pub(crate) struct Display {
     config: wgpu::SurfaceConfiguration,
     instance: wgpu::Instance,
     graphics: Graphics,
-    interface: egui_winit::State,
+    pub(crate) interface: egui_winit::State,
     is_full_screen: bool,
     /// Why the device can no longer be used.
     stopped: Arc<OnceLock<String>>,
-    window: Arc<Window>,
+    pub(crate) window: Arc<Window>,
 }
 
 impl Display {
     pub(crate) fn open(
         event_loop: &ActiveEventLoop,
+        attributes: WindowAttributes,
         models: Arc<Models>,
-        settings: &Settings,
+        video: Video,
     ) -> Result<Self, WindowError> {
-        let Settings { video, remembered, .. } = settings;
-        // The size may have been remembered on a monitor that is no longer there.
-        let monitors = event_loop.available_monitors();
-        let sizes =
-            monitors.map(|it| <[u32; 2]>::from(it.size().to_logical::<u32>(it.scale_factor())));
-        let most = sizes.max().unwrap_or(LARGEST_SIZE);
-        let size =
-            [0, 1].map(|axis| remembered.window_size[axis].min(most[axis]).max(LEAST_SIZE[axis]));
-        let attributes = Window::default_attributes()
-            .with_title("Waystone")
-            .with_inner_size(LogicalSize::<u32>::from(size))
-            .with_maximized(remembered.maximised)
-            .with_min_inner_size(LogicalSize::<u32>::from(LEAST_SIZE));
         let window = Arc::new(event_loop.create_window(attributes)?);
         let connection = || Box::new(event_loop.owned_display_handle());
         let describe = || wgpu::InstanceDescriptor::new_with_display_handle_from_env(connection());
@@ -133,19 +116,6 @@ impl Display {
         _ = self.interface.on_window_event(&self.window, event);
     }
 
-    /// Call when the window has been resized.
-    pub(crate) fn remember_size(&self, remembered: &mut Remembered) {
-        let size: [u32; 2] =
-            self.window.inner_size().to_logical::<u32>(self.window.scale_factor()).into();
-        // A minimised window has no size.
-        if self.window.fullscreen().is_none() && !size.contains(&0) {
-            remembered.maximised = self.window.is_maximized();
-            if !remembered.maximised {
-                remembered.window_size = size;
-            }
-        }
-    }
-
     pub(crate) fn follow(&mut self, video: Video) {
         if std::mem::replace(&mut self.is_full_screen, video.full_screen) != video.full_screen {
             self.window.set_fullscreen(video.full_screen.then_some(Fullscreen::Borderless(None)));
@@ -163,12 +133,13 @@ impl Display {
         }
     }
 
+    /// Also returns whether there was anything to draw on.
     pub(crate) fn frame(
         &mut self,
+        is_in_sight: bool,
         mut compose: impl FnMut(&egui::Context, &mut Graphics) -> Option<Picture>,
-    ) -> FrameCost {
-        let began = Instant::now();
-        let target = self.acquire();
+    ) -> (FrameCost, bool) {
+        let target = is_in_sight.then(|| self.acquire()).flatten();
         // The client runs even with nothing to draw on, so a minimised game still hears its notices.
         let (context, composing) = (self.interface().clone(), Instant::now());
         let mut picture = None;
@@ -185,13 +156,13 @@ impl Display {
             self.graphics.record(view.as_ref(), picture.as_ref(), &context, output);
         let cost = FrameCost { own: composing.elapsed(), work };
         self.graphics.gpu.queue.submit(commands);
-        let shortest = if target.is_some() { SHORTEST_FRAME } else { HIDDEN_FRAME };
+
+        let was_shown = target.is_some();
         if let Some(target) = target {
             self.window.pre_present_notify();
             self.graphics.gpu.queue.present(target);
         }
-        std::thread::sleep(shortest.saturating_sub(began.elapsed()));
-        cost
+        (cost, was_shown)
     }
 
     fn acquire(&mut self) -> Option<wgpu::SurfaceTexture> {
@@ -206,7 +177,7 @@ impl Display {
             // later.
             let refusals = gpu.device.push_error_scope(wgpu::ErrorFilter::Validation);
             self.surface.configure(&gpu.device, &self.config);
-            if let Some(refusal) = tokio::runtime::Handle::current().block_on(refusals.pop()) {
+            if let Some(refusal) = at_once(refusals.pop()) {
                 tracing::debug!("cannot draw in the window just now: {refusal}");
                 self.configure_afresh();
                 return None;

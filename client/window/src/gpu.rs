@@ -1,9 +1,8 @@
 //! Finding something to draw with.
 
-use tokio::runtime::Handle;
 use wgpu::TextureFormatFeatureFlags as Can;
 
-use crate::WindowError;
+use crate::{WindowError, job::at_once};
 
 #[derive(Clone)]
 pub(crate) struct Gpu {
@@ -38,11 +37,11 @@ impl Gpu {
             compatible_surface,
             ..Default::default()
         };
-        let adapter = Handle::current().block_on(instance.request_adapter(&wanted));
+        let adapter = at_once(instance.request_adapter(&wanted));
         let adapter = adapter.map_err(|_| WindowError::NoAdapter)?;
         let limits = wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits());
         let wanted = wgpu::DeviceDescriptor { required_limits: limits, ..Default::default() };
-        let (device, queue) = Handle::current().block_on(adapter.request_device(&wanted))?;
+        let (device, queue) = at_once(adapter.request_device(&wanted))?;
         let gpu = Self { adapter, device, queue };
         tracing::debug!("drawing with {}", gpu.name());
         Ok(gpu)

@@ -1,18 +1,26 @@
-use tokio::sync::oneshot;
+use std::{
+    pin::pin,
+    sync::mpsc,
+    task::{Context, Poll, Waker},
+};
+
+use crate::platform::{self, Spawnable};
 
 /// Background work, which each frame polls and never waits for.
-pub(crate) struct Job<T>(oneshot::Receiver<T>);
+pub(crate) struct Job<T>(mpsc::Receiver<T>);
 
-impl<T: Send + 'static> Job<T> {
-    pub(crate) fn start(work: impl Future<Output = T> + Send + 'static) -> Self {
-        let (done, result) = oneshot::channel();
-        tokio::spawn(async { done.send(work.await).ok() });
+impl<T: Spawnable + 'static> Job<T> {
+    pub(crate) fn start(work: impl Future<Output = T> + Spawnable + 'static) -> Self {
+        let (done, result) = mpsc::channel();
+        platform::spawn(async move { drop(done.send(work.await)) });
         Self(result)
     }
 
-    pub(crate) fn compute(work: impl FnOnce() -> T + Send + 'static) -> Self {
-        let (done, result) = oneshot::channel();
-        tokio::task::spawn_blocking(|| done.send(work()).ok());
+    /// For work that blocks or keeps a CPU busy. It may await only [`platform::make_way`], which lets
+    /// frames and packets through in a browser, where everything shares one thread.
+    pub(crate) fn compute(work: impl Future<Output = T> + Spawnable + 'static) -> Self {
+        let (done, result) = mpsc::channel();
+        platform::spawn_computation(async move { drop(done.send(work.await)) });
         Self(result)
     }
 
@@ -21,5 +29,13 @@ impl<T: Send + 'static> Job<T> {
         let result = slot.as_mut()?.0.try_recv().ok()?;
         *slot = None;
         Some(result)
+    }
+}
+
+/// For a future that never waits, as wgpu's do not on any backend that we use.
+pub(crate) fn at_once<T>(future: impl Future<Output = T>) -> T {
+    match pin!(future).poll(&mut Context::from_waker(Waker::noop())) {
+        Poll::Ready(result) => result,
+        Poll::Pending => unreachable!("the future was expected to be ready at once"),
     }
 }

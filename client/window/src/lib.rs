@@ -1,15 +1,18 @@
-//! The game window: wgpu for the land, egui for the interface, and a [`waystone_native::Player`]
-//! for everything that is the game.
+//! The game window: wgpu for the land, egui for the interface, and a shell's `Player` for everything
+//! that is the game. It runs on a desktop or in a browser, and `platform` is all that differs.
 
-mod app;
 mod assets;
 mod atmosphere;
 mod boom;
+#[cfg(target_arch = "wasm32")]
+pub mod browser;
 mod camera;
 mod client;
 mod colour;
 mod controls;
 mod daylight;
+#[cfg(not(target_arch = "wasm32"))]
+mod desktop;
 mod display;
 mod easing;
 mod gpu;
@@ -18,6 +21,7 @@ mod job;
 #[cfg(test)]
 mod layering;
 mod play;
+#[cfg(not(target_arch = "wasm32"))]
 mod preview;
 mod random;
 mod render;
@@ -25,22 +29,24 @@ mod scenery;
 mod settings;
 mod sound;
 mod stage;
+#[cfg(not(target_arch = "wasm32"))]
 mod title;
+mod touch;
 mod ui;
 
-use std::{
-    panic::{AssertUnwindSafe, catch_unwind},
-    path::PathBuf,
-};
-
-use tokio_util::sync::CancellationToken;
-use waystone_game::TimeOfDay;
-use waystone_native::GatewayAddress;
-use winit::event_loop::EventLoop;
+#[cfg(target_arch = "wasm32")]
+use browser as platform;
+#[cfg(not(target_arch = "wasm32"))]
+use desktop as platform;
 
 pub use atmosphere::Preset;
+#[cfg(not(target_arch = "wasm32"))]
+pub use desktop::{Options, run};
+#[cfg(not(target_arch = "wasm32"))]
 pub use preview::{Measurement, Preview, PreviewOptions, Viewpoint, lair, save_picture};
 pub use render::Quality;
+
+const IN_A_BROWSER: bool = cfg!(target_arch = "wasm32");
 
 #[derive(Debug, thiserror::Error)]
 pub enum WindowError {
@@ -60,31 +66,4 @@ pub enum WindowError {
     Stopped(String),
     #[error("the graphics driver draws at most {0} pixels each way")]
     TooLarge(u32),
-}
-
-pub struct Options {
-    /// With `None`, the title screen starts on the gateway that was last used.
-    pub gateway: Option<GatewayAddress>,
-    /// The cluster that runs on this machine, which the title screen always offers.
-    pub local: Option<GatewayAddress>,
-    /// Trusted for a gateway's certificate in place of the system's authorities, as PEM.
-    pub authority: Option<Vec<u8>>,
-    /// A folder of models and sounds to use in place of the built-in ones.
-    pub assets: Option<PathBuf>,
-    /// The settings file, if not the usual one.
-    pub settings: Option<PathBuf>,
-    /// Holds the sky at this hour, whatever the world's clock says.
-    pub hour: Option<TimeOfDay>,
-}
-
-/// Call on the main thread, with a Tokio runtime entered. Runs until the window is closed or `stop`
-/// fires.
-pub fn run(options: Options, stop: CancellationToken) -> Result<(), WindowError> {
-    // winit loads the desktop's libraries as it starts, and panics if one is absent.
-    let event_loop =
-        catch_unwind(AssertUnwindSafe(EventLoop::new)).map_err(|_| WindowError::MissingLibrary)?;
-    let event_loop = event_loop.map_err(|_| WindowError::NoDisplay)?;
-    let mut app = app::App::new(client::Client::new(options), stop);
-    let ran = event_loop.run_app(&mut app);
-    app.outcome().and(ran.map_err(WindowError::from))
 }

@@ -1,7 +1,9 @@
 //! Which inputs need sending. A client promises that its input holds for some ticks, and the zone
 //! assumes those. A change is sent at once, and repeated until the zone has it.
 
-use std::{collections::VecDeque, time::Instant};
+use std::collections::VecDeque;
+
+use web_time::Instant;
 
 use waystone_proto::Input;
 

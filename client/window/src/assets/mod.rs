@@ -28,7 +28,12 @@ pub(crate) use material::{Material, Texture};
 pub(crate) use models::{ClipId, Model, ModelId, Models, Part};
 pub(crate) use rig::{Joint, Rig};
 
-static EMBEDDED: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets");
+/// By kind. A browser fetches the sounds by themselves, so that play need not wait for them.
+static EMBEDDED: &[(&str, Dir<'_>)] = &[
+    ("models", include_dir!("$CARGO_MANIFEST_DIR/assets/models")),
+    #[cfg(not(target_arch = "wasm32"))]
+    ("sounds", include_dir!("$CARGO_MANIFEST_DIR/assets/sounds")),
+];
 
 const MAX_FILE_BYTES: u64 = 64 << 20;
 const MAX_FILES_OF_A_KIND: usize = 1024;
@@ -52,7 +57,8 @@ impl Asset {
             let stem = path.file_stem()?.to_str().filter(|stem| !stem.starts_with('.'))?;
             extensions.contains(&extension.as_str()).then(|| file_name(stem))
         };
-        let embedded = EMBEDDED.get_dir(kind).into_iter().flat_map(Dir::files);
+        let embedded =
+            EMBEDDED.iter().filter(|(its, _)| *its == kind).flat_map(|(_, it)| it.files());
         let embedded = embedded.filter_map(|file| {
             Some((name(file.path(), extensions)?, Self::Embedded(file.contents())))
         });

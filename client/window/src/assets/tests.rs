@@ -9,7 +9,8 @@ use super::*;
 mod exports;
 
 fn embedded(name: &str) -> &'static [u8] {
-    EMBEDDED.get_file(format!("models/{name}.glb")).unwrap().contents()
+    let (_, models) = &EMBEDDED[0];
+    models.get_file(format!("{name}.glb")).unwrap().contents()
 }
 
 fn with_files(files: &[(&str, &[u8])]) -> Models {

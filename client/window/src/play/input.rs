@@ -48,13 +48,19 @@ impl Play {
                 }
                 view.took_last_key
             }
+            WindowEvent::Touch(touch) => view.controls.touch(touch, interface, settings.mouse),
+            // A window that is out of sight may get no frames, and nobody would see where it ran.
+            WindowEvent::Occluded(true) => {
+                view.controls.release_all();
+                false
+            }
             _ => {
                 view.observe_event(event, interface, settings);
                 false
             }
         };
         let input = view.controls.input();
-        if input != before {
+        if input != before || matches!(event, WindowEvent::Occluded(true)) {
             (view.run, view.chase) = (None, None);
             self.player.with(|session| session.hold(input));
         }

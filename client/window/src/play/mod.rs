@@ -13,7 +13,6 @@ mod social;
 mod staging;
 
 use waystone_game::TimeOfDay;
-use waystone_native::{Observer, Options, Player};
 use waystone_session::{Ask, Ending, Notice, RequestId, Session};
 use web_time::Instant;
 
@@ -27,11 +26,11 @@ use crate::{
     camera::Orbit,
     controls::Controls,
     daylight::SkyClock,
+    platform::shell::{Gateway, Login, Observer, Options, Player},
     render::Picture,
     settings::Remembered,
     sound::Cue,
     stage::Actors,
-    title::Entry,
     ui::{
         FrameContext, Weather, bag::Bag, banners::Banners, chat::Chat, chooser::Chooser,
         countdown::Countdown, dialog::Dialog, floaters::Floaters, log::Log, map::Chart, menu::Menu,
@@ -39,8 +38,15 @@ use crate::{
     },
 };
 
+/// All that it takes to start playing.
+pub(crate) struct Entry {
+    pub(crate) gateway: Gateway,
+    pub(crate) login: Login,
+    pub(crate) world: String,
+}
+
 pub(crate) struct Play {
-    player: Player,
+    pub(crate) player: Player,
     view: View,
 }
 
@@ -94,7 +100,8 @@ impl Play {
         remembered: &Remembered,
         held_hour: Option<TimeOfDay>,
     ) -> Self {
-        let options = Options { says_ready: true, observer: Some(observer), event_loop: None };
+        #[allow(clippy::needless_update, reason = "only the native shell has more options")]
+        let options = Options { says_ready: true, observer: Some(observer), ..Options::default() };
         let player = Player::enter(gateway, login, &world, options);
         let view = View {
             world: waystone_session::printable(&world),
@@ -137,11 +144,6 @@ impl Play {
 
     pub(crate) fn weather(&mut self) -> Option<&mut Weather> {
         self.view.here.as_mut().map(|here| &mut here.weather)
-    }
-
-    /// Returns when the zone has saved the character, or the logout has timed out.
-    pub(crate) async fn log_out(self) {
-        self.player.log_out().await;
     }
 
     /// No picture until there is a land to show.

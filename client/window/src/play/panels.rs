@@ -8,6 +8,7 @@ use winit::event::MouseButton;
 use super::{Press, View, staging::own_actor};
 use crate::{
     render::Picture,
+    settings::Action,
     ui::{
         FrameContext,
         action_bar::{self, Button},
@@ -17,7 +18,7 @@ use crate::{
         panel::{Panel, Surroundings},
         quests::tracker,
         social::frames as party_frames,
-        target, trade, vitals,
+        target, touch_controls, trade, vitals,
     },
 };
 
@@ -37,6 +38,9 @@ impl View {
             self.show_nameplates(session, cx, picture, now);
             self.floaters.show(cx.interface, &picture.camera, cx.time.elapsed_s);
             self.show_hud(session, cx, now);
+            if cx.by_touch && !is_covered && !self.has_a_panel() && !self.chooser.is_open() {
+                self.show_touch_controls(cx);
+            }
             // The tutorial's offer waits its turn.
             if !self.show_chooser(session, cx, now)
                 && let Some(panel) = self.dialog.show(cx, session, !is_covered, now)
@@ -57,6 +61,14 @@ impl View {
         self.menu.show(cx, session, now);
         focus::ring(cx.interface);
         std::mem::take(&mut cx.asks).into_iter().for_each(|ask| self.ask(session, ask));
+    }
+
+    fn show_touch_controls(&mut self, cx: &FrameContext<'_>) {
+        match touch_controls::show(cx.interface, self.controls.fingers.stick()) {
+            Some(Action::Chat) => self.open_chat(""),
+            Some(action) => self.presses.push(Press::Action(action)),
+            None => {}
+        }
     }
 
     /// Returns whether it is open.

@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use egui::Rect;
-use waystone_native::Account;
 use waystone_proto::v1::DuelState;
 use waystone_session::{Ask, Duel, Group, GroupNews, RequestId, Session};
 use web_time::Instant;
@@ -11,6 +10,7 @@ use web_time::Instant;
 use super::View;
 use crate::{
     job::Job,
+    platform::shell::Account,
     sound::Cue,
     ui::{
         FrameContext,

@@ -27,6 +27,7 @@ use crate::{
     camera::Orbit,
     daylight,
     gpu::Gpu,
+    job::at_once,
     render::{IMAGE_FORMAT, Picture, Renderer},
     scenery::{Felled, Scenery},
     stage::{Actors, Doors, Stage, Time},
@@ -79,7 +80,6 @@ pub fn save_picture(picture: RgbImage, path: &Path) -> Result<(), String> {
 }
 
 impl Preview {
-    /// Needs a Tokio runtime to be entered.
     pub fn open(land: Arc<Land>, options: &PreviewOptions) -> Result<Self, WindowError> {
         let describe = wgpu::InstanceDescriptor::new_without_display_handle_from_env;
         let gpu = Gpu::search(describe, |instance| Gpu::open(&instance, None))?;
@@ -92,7 +92,7 @@ impl Preview {
         Ok(Self {
             look: preset.unwrap_or_else(|| daylight::look_at(&land, options.hour)),
             renderer: Renderer::new(&gpu, models.clone(), options.quality, IMAGE_FORMAT),
-            scenery: Arc::new(Scenery::build(land, &models, &gpu)),
+            scenery: Arc::new(at_once(Scenery::build(land, &models, &gpu))),
             target: gpu.texture(options.size, IMAGE_FORMAT, 1, usage),
             boss_fight: options.boss_fight,
             models,

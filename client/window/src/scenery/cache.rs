@@ -32,7 +32,8 @@ impl SceneryCache {
         let known = self.lands.iter().position(|entry| entry.land == *land);
         let mut entry = known.and_then(|index| self.lands.remove(index)).unwrap_or_else(|| {
             let (wanted, models, gpu) = (land.clone(), self.models.clone(), self.gpu.clone());
-            let building = Job::compute(move || Arc::new(Scenery::build(wanted, &models, &gpu)));
+            let building =
+                Job::compute(async move { Arc::new(Scenery::build(wanted, &models, &gpu).await) });
             Entry { land: land.clone(), building: Some(building), built: None }
         });
         entry.built = entry.built.or_else(|| Job::collect(&mut entry.building));

@@ -34,6 +34,7 @@ use crate::{
     assets::{ModelId, Models},
     camera::on_ground,
     gpu::Gpu,
+    platform::make_way,
     render::{Instance, Vertex},
 };
 
@@ -102,22 +103,27 @@ pub(crate) struct Scenery {
 
 impl Scenery {
     /// Takes a tenth of a second or more: keep it off a frame.
-    pub(crate) fn build(land: Arc<Land>, models: &Models, gpu: &Gpu) -> Self {
+    pub(crate) async fn build(land: Arc<Land>, models: &Models, gpu: &Gpu) -> Self {
         let (vertices, chunks, fixtures) = match &land.plan.dungeon {
             Some(dungeon) => {
                 let (chunks, fixtures) = halls::Halls::build(&land, dungeon, models);
                 // Its floor is props, but a buffer cannot be empty.
                 (vec![bytemuck::Zeroable::zeroed()], chunks, fixtures)
             }
-            None => island(&land, models),
+            None => island(&land, models).await,
         };
         let reaches = |from, to| {
             land.plan.dungeon.as_ref().is_none_or(|it| halls::light_reaches(&it.floor, from, to))
         };
+        make_way().await;
+        let (ground, depths) = (gpu.vertex_buffer(&vertices), ground::depths(&land, gpu));
+        make_way().await;
+        let lamplight = lamplight::bake(&land, &fixtures.baked, reaches, gpu);
+        make_way().await;
         Self {
-            ground: gpu.vertex_buffer(&vertices),
-            depths: ground::depths(&land, gpu),
-            lamplight: lamplight::bake(&land, &fixtures.baked, reaches, gpu),
+            ground,
+            depths,
+            lamplight,
             chart: chart::draw(&land),
             chunks,
             fixtures,
@@ -127,11 +133,11 @@ impl Scenery {
     }
 }
 
-fn island(land: &Land, models: &Models) -> (Vec<Vertex>, Vec<Chunk>, Fixtures) {
+async fn island(land: &Land, models: &Models) -> (Vec<Vertex>, Vec<Chunk>, Fixtures) {
     let sites = sites::survey(land, models);
     let mut vertices = Vec::new();
     let shade = ground::shade_of_trees(land);
-    let chunk = |index: usize| {
+    let mut chunk = |index: usize| {
         let (west, north) = (index % CHUNKS * CHUNK_CELLS, index / CHUNKS * CHUNK_CELLS);
         let first = vertices.len();
         for row in north..north + CHUNK_CELLS {
@@ -151,8 +157,13 @@ fn island(land: &Land, models: &Models) -> (Vec<Vertex>, Vec<Chunk>, Fixtures) {
             ..Chunk::default()
         }
     };
-    let mut chunks = Chunks((0..CHUNKS * CHUNKS).map(chunk).collect());
+    let mut chunks = Chunks(Vec::new());
+    for index in 0..CHUNKS * CHUNKS {
+        chunks.0.push(chunk(index));
+        make_way().await;
+    }
     flora::plant(land, models, &mut chunks);
+    make_way().await;
     let fixtures = sites::raise(&sites, land, models, &mut chunks);
     landmarks::raise(land, models, &mut chunks);
     (vertices, chunks.0, fixtures)

@@ -1,26 +1,19 @@
 //! The settings file. A damaged line loses only its own setting.
 
-use std::{
-    fs,
-    io::{self, Write},
-    path::{Path, PathBuf},
-    time::Duration,
-};
+use std::time::Duration;
 
 use toml::{Table, Value};
 use web_time::Instant;
 
 use super::Settings;
-use crate::assets::read_at_most;
+use crate::platform::SettingsStore;
 
-const MAX_BYTES: u64 = 64 << 10;
 const MAX_FAULTS_NAMED: usize = 8;
 /// A slider that is being dragged is not written at every frame.
 const SETTLE: Duration = Duration::from_millis(500);
 
 pub(crate) struct SettingsFile {
-    /// `None` for a user who has no home folder.
-    path: Option<PathBuf>,
+    store: Option<SettingsStore>,
     saved: Settings,
     changed_at: Option<Instant>,
     /// What could not be read or written, for the player to see.
@@ -28,32 +21,25 @@ pub(crate) struct SettingsFile {
 }
 
 impl SettingsFile {
-    pub(crate) fn open(path: Option<PathBuf>) -> (Self, Settings) {
-        let usual = || directories::ProjectDirs::from("", "", "waystone");
-        let path = path.or_else(|| Some(usual()?.config_dir().join("settings.toml")));
+    pub(crate) fn open(store: Option<SettingsStore>) -> (Self, Settings) {
         let mut file =
-            Self { path, saved: Settings::default(), changed_at: None, complaints: Vec::new() };
-        if let Some(path) = file.path.clone().filter(|path| path.exists()) {
-            file.load(&path);
-        }
+            Self { store, saved: Settings::default(), changed_at: None, complaints: Vec::new() };
+        file.load();
         let settings = file.saved.clone();
         (file, settings)
     }
 
-    fn load(&mut self, path: &Path) {
+    fn load(&mut self) {
+        let Some(store) = &self.store else { return };
         let mut faults = Vec::new();
-        match read_at_most(path, MAX_BYTES) {
-            Ok(bytes) => self.saved = read(&encoding_rs::UTF_8.decode(&bytes).0, &mut faults),
+        match store.read() {
+            Ok(text) => self.saved = read(&text, &mut faults),
             Err(cause) => faults.push(cause),
         }
         if !faults.is_empty() {
             // The next save would otherwise lose what we could not read.
-            let copy = path.with_extension("damaged.toml");
-            if fs::copy(path, &copy).is_ok() {
-                faults.push(format!("a copy is kept in {}", copy.display()));
-            }
-            let faults = faults.join("; ");
-            self.complain(format!("some of {} cannot be used: {faults}", path.display()));
+            faults.extend(store.keep_a_copy().map(|copy| format!("a copy is kept in {copy}")));
+            self.complain(format!("some of {store} cannot be used: {}", faults.join("; ")));
         }
     }
 
@@ -68,10 +54,12 @@ impl SettingsFile {
     pub(crate) fn save(&mut self, settings: &Settings) {
         self.changed_at = None;
         if std::mem::replace(&mut self.saved, settings.clone()) != *settings
-            && let Some(path) = self.path.clone()
-            && let Err(cause) = write(&path, settings)
+            && let Some(store) = &self.store
+            && let Err(cause) = toml::to_string(settings)
+                .map_err(|error| error.to_string())
+                .and_then(|text| store.write(&text))
         {
-            self.complain(format!("cannot save {}: {cause}", path.display()));
+            self.complain(format!("cannot save {store}: {cause}"));
         }
     }
 
@@ -81,22 +69,6 @@ impl SettingsFile {
             self.complaints.push(complaint);
         }
     }
-}
-
-/// Writes a new file and renames it over the old one, so that a crash leaves one or the other.
-fn write(path: &Path, settings: &Settings) -> io::Result<()> {
-    // Follows symbolic links, as people keep such files in a repository.
-    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    // A rename would replace even /dev/null.
-    if path.exists() && !path.is_file() {
-        return Err(io::Error::other("it is not a file"));
-    }
-    let folder = path.parent().unwrap_or(&path);
-    fs::create_dir_all(folder)?;
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(toml::to_string(settings).map_err(io::Error::other)?.as_bytes())?;
-    file.as_file().sync_all()?;
-    file.persist(&path).map(drop).map_err(|error| error.error)
 }
 
 pub(super) fn read(text: &str, faults: &mut Vec<String>) -> Settings {

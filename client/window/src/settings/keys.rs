@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 use waystone_proto::limits::BAR_SLOTS;
 use winit::keyboard::KeyCode;
 
+use crate::IN_A_BROWSER;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Action {
@@ -139,9 +141,13 @@ impl Keys {
         bound.chain(Action::SPARE).find(|(_, its)| *its == key).map(|(action, _)| action)
     }
 
-    /// The action that had the key gets this action's old key. Escape cannot be bound.
+    /// The action that had the key gets this action's old key. Escape cannot be bound, nor
+    /// in a browser a key that makes shortcuts of the others: Ctrl with W would close the tab.
     pub(crate) fn bind(&mut self, action: Action, key: KeyCode) {
-        if key != KeyCode::Escape {
+        use KeyCode::*;
+        let makes_shortcuts =
+            matches!(key, ControlLeft | ControlRight | AltLeft | AltRight | SuperLeft | SuperRight);
+        if key != Escape && !(IN_A_BROWSER && makes_shortcuts) {
             let old = self.of(action);
             self.0.values_mut().filter(|its| **its == key).for_each(|its| *its = old);
             self.0.insert(action, key);

@@ -3,6 +3,7 @@ use std::fs;
 use winit::keyboard::KeyCode;
 
 use super::*;
+use crate::platform::SettingsStore;
 
 const CLEAN: &str = "[video]\nquality = \"high\"\nvsync = false\n\n[keys]\nattack = \"KeyF\"\n\n[remembered]\nname = \"Zoë\"\n";
 
@@ -17,7 +18,8 @@ fn meant() -> Settings {
 fn open(bytes: &[u8]) -> (tempfile::TempDir, SettingsFile, Settings) {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("settings.toml"), bytes).unwrap();
-    let (file, settings) = SettingsFile::open(Some(folder.path().join("settings.toml")));
+    let (file, settings) =
+        SettingsFile::open(SettingsStore::find(Some(folder.path().join("settings.toml"))));
     (folder, file, settings)
 }
 
@@ -73,11 +75,11 @@ fn a_file_cut_off_anywhere_or_far_too_large_still_gives_usable_settings() {
 fn what_is_saved_comes_back_and_leaves_nothing_else_behind() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("new folder/settings.toml");
-    SettingsFile::open(Some(path.clone())).0.save(&meant());
-    assert_eq!(SettingsFile::open(Some(path.clone())).1, meant());
+    SettingsFile::open(SettingsStore::find(Some(path.clone()))).0.save(&meant());
+    assert_eq!(SettingsFile::open(SettingsStore::find(Some(path.clone()))).1, meant());
     assert_eq!(fs::read_dir(path.parent().unwrap()).unwrap().count(), 1);
 
-    let mut blocked = SettingsFile::open(Some(path.join("under a file"))).0;
+    let mut blocked = SettingsFile::open(SettingsStore::find(Some(path.join("under a file")))).0;
     blocked.save(&meant());
     assert!(blocked.complaints[0].starts_with("cannot save"));
 }

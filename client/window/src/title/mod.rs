@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 use waystone_game::{Content, Land};
-use waystone_native::{Gateway, GatewayAddress, Login};
+use waystone_native::GatewayAddress;
 use waystone_proto::v1::Refusal;
 use waystone_session::{Ending, GatewayError};
 
@@ -19,6 +19,7 @@ use crate::{
     Preset, Viewpoint,
     camera::{Camera, on_ground},
     job::Job,
+    play::Entry,
     preview::Extras,
     render::Picture,
     scenery::Felled,
@@ -26,13 +27,6 @@ use crate::{
     stage::{Actors, Stage},
     ui::{FrameContext, sentence},
 };
-
-/// All that it takes to start playing.
-pub(crate) struct Entry {
-    pub(crate) gateway: Gateway,
-    pub(crate) login: Login,
-    pub(crate) world: String,
-}
 
 pub(crate) struct Title {
     server: Server,

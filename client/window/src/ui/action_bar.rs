@@ -99,7 +99,7 @@ fn energy_bar(painter: &Painter, rect: Rect, scene: &Scene) {
 pub(super) fn button(
     ui: &mut Ui,
     side: f32,
-    key: &str,
+    key: Option<String>,
     paint: impl FnOnce(&Painter, Rect),
 ) -> Response {
     let (whole, response) =
@@ -110,13 +110,15 @@ pub(super) fn button(
     if response.contains_pointer() {
         ui.painter().rect_stroke(rect, 4, Stroke::new(1.5, GOLD), StrokeKind::Inside);
     }
-    keycap(ui.painter(), whole.center_bottom(), Align2::CENTER_BOTTOM, key);
+    if let Some(key) = key {
+        keycap(ui.painter(), whole.center_bottom(), Align2::CENTER_BOTTOM, &key);
+    }
     response
 }
 
 fn attack(ui: &mut Ui, cx: &mut FrameContext<'_>, scene: &Scene, side: f32) -> Option<Button> {
     let weapon = icon(cx, scene, scene.condition.weapon);
-    let response = button(ui, side, &cx.key_for(Action::Attack), |painter, rect| {
+    let response = button(ui, side, cx.key_under(Action::Attack), |painter, rect| {
         widgets::slot(painter, rect, Some(weapon), None, false);
         if scene.engaged.is_some() {
             painter.rect_stroke(rect, 4, Stroke::new(3.0, theme::BLOOD), StrokeKind::Inside);
@@ -135,7 +137,7 @@ fn skill_slot(
     now: Instant,
 ) -> Option<Button> {
     let action = Action::SKILLS[slot];
-    let mut response = button(ui, side, &cx.key_for(action), |painter, rect| {
+    let mut response = button(ui, side, cx.key_under(action), |painter, rect| {
         let Some(skill) = skill else { return };
         icons::skill(painter, rect, skill);
         let (own, shared) = (scene.ready_in(skill, now), scene.recovery(now));
@@ -191,7 +193,7 @@ fn obstacle(scene: &Scene, skill: &Skill) -> Option<(Denial, &'static str)> {
 
 fn dodge(ui: &mut Ui, cx: &FrameContext<'_>, scene: &Scene, side: f32) -> Option<Button> {
     let rules = &scene.land.content.rules;
-    let response = button(ui, side, &cx.key_for(Action::Dodge), |painter, rect| {
+    let response = button(ui, side, cx.key_under(Action::Dodge), |painter, rect| {
         widgets::filled_slot(painter, rect);
         icons::emblem(painter, "dodge", rect.center(), side * 0.3, PARCHMENT);
         cooldown(painter, rect, scene.dodge_in(), rules.dodge_cooldown_ticks);
@@ -206,7 +208,7 @@ fn potion(ui: &mut Ui, cx: &mut FrameContext<'_>, scene: &Scene, side: f32) -> O
     let (picture, items) = (prop_icon(cx, "potion"), &scene.land.content.items);
     let count = potions(scene).map(|stack| u64::from(stack.count)).sum();
     let potion = potions(scene).find_map(|it| items.get(it.item)?.potion);
-    let response = button(ui, side, &cx.key_for(Action::Potion), |painter, rect| {
+    let response = button(ui, side, cx.key_under(Action::Potion), |painter, rect| {
         widgets::slot(painter, rect, Some(picture), Some(count), false);
         match potion {
             Some(it) => cooldown(painter, rect, scene.condition.potion_in, it.cooldown_ticks),

@@ -1,7 +1,6 @@
 //! The game menu. The world does not stop for it.
 
 use egui::{Align2, Color32, Order, Ui};
-use waystone_native::Account;
 use waystone_session::{GatewayError, Session};
 use web_time::Instant;
 
@@ -13,7 +12,7 @@ use super::{
         wide_button,
     },
 };
-use crate::job::Job;
+use crate::{IN_A_BROWSER, job::Job, platform::shell::Account};
 
 pub(crate) struct Menu {
     pub(crate) is_open: bool,
@@ -92,7 +91,7 @@ impl Menu {
         if wide_button(ui, "Log out").clicked() {
             session.log_out(now);
         }
-        *cx.has_quit |= wide_button(ui, "Quit").clicked();
+        *cx.has_quit |= !IN_A_BROWSER && wide_button(ui, "Quit").clicked();
     }
 
     fn change_password(&mut self, ui: &mut Ui) {

@@ -33,6 +33,7 @@ pub(crate) mod social;
 pub(crate) mod target;
 pub(crate) mod theme;
 pub(crate) mod tooltip;
+pub(crate) mod touch_controls;
 pub(crate) mod trade;
 pub(crate) mod vitals;
 mod weather;
@@ -59,6 +60,8 @@ pub(crate) struct FrameContext<'a> {
     pub(crate) graphics: &'a mut Graphics,
     pub(crate) settings: &'a mut Settings,
     pub(crate) time: Time,
+    /// The player is using a touch screen, so controls are named for that.
+    pub(crate) by_touch: bool,
     pub(crate) cues: Vec<Cue>,
     /// Sent to the zone as the frame ends.
     pub(crate) asks: Vec<Ask>,
@@ -72,7 +75,15 @@ impl FrameContext<'_> {
     }
 
     pub(crate) fn key_for(&self, action: Action) -> String {
-        key_name(self.settings.keys.of(action))
+        match touch_controls::name(action).filter(|_| self.by_touch) {
+            Some(name) => name.to_owned(),
+            None => key_name(self.settings.keys.of(action)),
+        }
+    }
+
+    /// What goes under a button that does this.
+    fn key_under(&self, action: Action) -> Option<String> {
+        (!self.by_touch).then(|| self.key_for(action))
     }
 }
 

@@ -7,7 +7,6 @@ use std::{
 };
 
 use egui::{Align2, Grid, Rect, RichText, Sense, Ui, vec2};
-use waystone_native::Observer;
 use waystone_session::Sample;
 use web_time::Instant;
 
@@ -15,9 +14,14 @@ use super::{
     theme::{self, FADED, LEAF, WARNING, WELL},
     widgets::pinned,
 };
-use crate::{display::FrameCost, gpu::Gpu};
+use crate::{
+    display::FrameCost,
+    gpu::Gpu,
+    platform::{self, shell::Observer},
+};
 
 const KEPT: usize = 120;
+const RATE_OVER: Duration = Duration::from_secs(1);
 const WIDTH: f32 = 250.0;
 
 /// The most recent samples of one measurement.
@@ -53,8 +57,9 @@ struct Network {
     snapshot_gaps: Recent,
     input_acks: Recent,
     crossings: Recent,
-    /// The last count of bytes, when it came, and the rate that it made.
-    received: Option<(Instant, f32)>,
+    /// When the count of bytes began, and what it has come to.
+    received: Option<(Instant, u64)>,
+    bytes_a_second: f32,
 }
 
 #[derive(Default)]
@@ -92,10 +97,7 @@ impl Overlay {
             ("Snapshot gap", network.snapshot_gaps.summary()),
             ("Zone's tick", network.ticks.summary()),
             ("Crossing", network.crossings.summary()),
-            (
-                "Received",
-                format!("{:.1} kB/s", network.received.map_or(0.0, |(_, rate)| rate / 1000.0)),
-            ),
+            ("Received", format!("{:.1} kB/s", network.bytes_a_second / 1000.0)),
             ("Zone", network.zone.clone()),
         ];
         pinned("overlay", Align2::RIGHT_TOP, [-200.0, 16.0]).interactable(false).show(
@@ -145,11 +147,17 @@ impl Network {
                 }
             }
             Sample::InputAck(time) => self.input_acks.push(time),
-            Sample::Handoff(time) => self.crossings.push(time),
+            Sample::Handoff(time) => {
+                self.crossings.push(time);
+                platform::measure("crossing", time);
+            }
             Sample::Bytes(count) => {
-                let rate =
-                    self.received.map_or(0.0, |(at, _)| count as f32 / at.elapsed().as_secs_f32());
-                self.received = Some((Instant::now(), rate));
+                let (since, total) = self.received.get_or_insert_with(|| (Instant::now(), 0));
+                *total += count;
+                if since.elapsed() >= RATE_OVER {
+                    self.bytes_a_second = *total as f32 / since.elapsed().as_secs_f32();
+                    self.received = Some((Instant::now(), 0));
+                }
             }
             _ => {}
         }

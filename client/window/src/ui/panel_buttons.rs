@@ -38,8 +38,9 @@ pub(super) fn show(cx: &mut FrameContext<'_>) -> Option<Button> {
     let row = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing = vec2(GAP, 2.0);
         for (picture, action, name) in buttons {
-            let key = action.map_or("Esc".to_owned(), |action| cx.key_for(action));
-            let response = button(ui, side, &key, |painter, rect| match picture {
+            let escape = (!cx.by_touch).then(|| "Esc".to_owned());
+            let key = action.map_or(escape, |action| cx.key_under(action));
+            let response = button(ui, side, key, |painter, rect| match picture {
                 Ok(texture) => widgets::slot(painter, rect, Some(texture), None, false),
                 Err(emblem) => {
                     widgets::filled_slot(painter, rect);

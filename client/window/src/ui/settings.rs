@@ -14,7 +14,7 @@ use super::{
     widgets::{pinned, small_warnings, titled},
 };
 use crate::{
-    Quality,
+    IN_A_BROWSER, Quality,
     settings::{Action, Keys, SCALES, SENSITIVITIES, Settings, key_name},
 };
 
@@ -127,7 +127,9 @@ fn video(ui: &mut Ui, settings: &mut Settings, in_use: Quality) {
     });
     ui.end_row();
     switch(ui, "Full screen", &mut video.full_screen);
-    switch(ui, "Vsync", &mut video.vsync);
+    if !IN_A_BROWSER {
+        switch(ui, "Vsync", &mut video.vsync);
+    }
     share(ui, "Interface scale", &mut video.interface_scale, SCALES);
     switch(ui, "Frame and network", &mut video.overlay);
 }

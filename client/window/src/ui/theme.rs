@@ -60,7 +60,7 @@ pub(crate) fn panel() -> Frame {
 pub(crate) fn dress(interface: &egui::Context) {
     interface.set_fonts(fonts());
     // Names can be in any script, and the system has fonts for more than we could carry.
-    interface.add_font_provider(Arc::new(egui_system_font_provider::SystemFontProvider::new()));
+    crate::platform::add_system_fonts(interface);
     interface.set_theme(egui::Theme::Dark);
     interface.options_mut(|options| {
         // A frame moves the game on, so it must not be run twice.

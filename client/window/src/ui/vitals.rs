@@ -91,6 +91,7 @@ fn peril(cx: &FrameContext<'_>, scene: &Scene, now: Instant) -> Option<String> {
         AreaKind::Warning if area.radius > WIDEST_TO_LEAVE_M && !area.skill.unstoppable => {
             format!("Interrupt {name}!")
         }
+        _ if scene.dodge_in().is_zero() && cx.by_touch => format!("{name}: move, or dodge!"),
         _ if scene.dodge_in().is_zero() => {
             format!("{name}: move, or dodge with {}!", cx.key_for(Action::Dodge))
         }

@@ -5,7 +5,6 @@ mod command;
 use std::{collections::VecDeque, time::Duration};
 
 use egui::{Align2, Color32, Id, Key, ScrollArea, Ui, text::CCursor, text::CCursorRange, vec2};
-use waystone_native::Account;
 use waystone_proto::{
     limits::MAX_LINE_BYTES,
     v1::{Channel, Line, Roster},
@@ -21,7 +20,7 @@ use super::{
     theme::{self, FADED, GOLD, GUILD, INK, PARCHMENT, PARTY, WARNING},
     widgets::{backdrop, field, pinned, room_in_a_panel},
 };
-use crate::{easing::ease, sound::Cue};
+use crate::{easing::ease, platform::shell::Account, sound::Cue};
 
 const MAX_LINES: usize = 200;
 /// Leaves room for a command and a name. A line that is too long is refused.

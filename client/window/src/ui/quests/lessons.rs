@@ -58,6 +58,31 @@ pub(super) fn lessons(
     }
 }
 
+/// As [`lessons`], for a touch screen.
+pub(super) fn touch_lessons(goal: Option<&Goal>, content: &Content) -> Vec<Lesson> {
+    let lessons: &[(&str, &'static str)] = match goal {
+        Some(Goal::Visit(place)) if content.land(place).is_ok() => {
+            &[("Tap", "The ring of stones, or walk in")]
+        }
+        Some(Goal::Visit(_)) => &[
+            ("Stick", "Walk, or push far to run"),
+            ("Tap", "Run to a spot"),
+            ("Drag", "Look about"),
+        ],
+        Some(Goal::Kill(_)) => {
+            &[("Attack", "Run to the nearest and attack"), ("Dodge", "Leap clear")]
+        }
+        Some(Goal::Gather(_)) => {
+            &[("Use", "Take it, from beside it"), ("Tap", "Or run to it and take it")]
+        }
+        Some(Goal::Learn) => &[("Tap", "Talk, and choose Training")],
+        Some(Goal::Cast) => &[("Attack", "Run to a monster"), ("Tap", "The skill on the bar")],
+        Some(Goal::Craft(_)) => &[("Tap", "The anvil opens crafting")],
+        Some(Goal::Talk(_)) | None => &[("Tap", "Run to them and talk")],
+    };
+    lessons.iter().map(|(control, words)| (vec![(*control).to_owned()], *words)).collect()
+}
+
 #[test]
 fn a_lesson_names_the_keys_that_the_player_has_bound() {
     let mut keys = Keys::default();

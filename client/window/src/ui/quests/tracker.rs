@@ -8,7 +8,11 @@ use waystone_game::{
 use waystone_session::Scene;
 use web_time::Instant;
 
-use super::{Agenda, Lead, lessons::lessons, source_of, terms};
+use super::{
+    Agenda, Lead,
+    lessons::{lessons, touch_lessons},
+    source_of, terms,
+};
 use crate::{
     settings::Action,
     ui::{
@@ -144,8 +148,12 @@ impl Tracker<'_> {
     fn teach(&self, ui: &mut Ui, goal: Option<&Goal>) {
         let skill = Action::SKILLS[self.scene.bar().iter().position(Option::is_some).unwrap_or(0)];
         ui.add_space(4.0);
-        for (keys, words) in lessons(goal, &self.scene.land.content, &self.cx.settings.keys, skill)
-        {
+        let content = &self.scene.land.content;
+        let lessons = match self.cx.by_touch {
+            true => touch_lessons(goal, content),
+            false => lessons(goal, content, &self.cx.settings.keys, skill),
+        };
+        for (keys, words) in lessons {
             self.keys(ui, &keys, words);
         }
     }
