@@ -1,4 +1,4 @@
-//! The four calls that we need of Consul's HTTP API. docs/architecture.md says why not a crate.
+//! The four calls that we need of Consul's HTTP API. docs/decisions.md says why not a crate.
 
 use std::{net::Ipv4Addr, time::Duration};
 

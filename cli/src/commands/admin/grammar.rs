@@ -16,7 +16,7 @@ pub(super) enum Command {
         /// Its id, as `zones` lists it
         zone: String,
     },
-    /// Even out a land's layers, by moving players who are not in a fight
+    /// Even out a land's layers, by moving groups of players, each with its fight
     Rebalance {
         /// The land whose layers to even out
         land: String,
