@@ -116,6 +116,36 @@ provide_deployment_tools() {
   provide busybox busybox-static - -
 }
 
+has_rust_targets() {
+  local target
+  for target; do [ -d "$(rustc --print target-libdir --target "$target" 2>/dev/null)" ] || return; done
+}
+
+# Puts a Rust that has these targets on PATH, by rustup or else from conda-forge.
+provide_rust_targets() {
+  has_rust_targets "$@" && return
+  # Two folders down, where find_installed_tools will not take it for the machine's own Rust.
+  local conda version=1.96.0
+  local prefix="$tools_cache/rust/$version-$1"
+  if [ ! -x "$prefix/bin/rustc" ]; then
+    echo "installing Rust for $*" >&2
+    has rustup && rustup target add "$@" && return
+    local packages=(rust "${@/#/rust-std-}" "rust-std-$(rustc --print host-tuple)") libraries=()
+    # With its dependencies, conda would also install a C compiler.
+    [ "$(uname)" != Linux ] || libraries=(libgcc libstdcxx libzlib)
+    for conda in micromamba mamba conda; do
+      has $conda || continue
+      $conda create -y -q -p "$prefix" --override-channels -c conda-forge --no-deps \
+        "${packages[@]/%/=$version}" "${libraries[@]}" >/dev/null
+      break
+    done
+  fi
+  PATH="$prefix/bin:$PATH"
+  has_rust_targets "$@" && return
+  echo "cannot install Rust for $*: that takes rustup, micromamba, mamba or conda" >&2
+  return 1
+}
+
 # Has the cluster tests run a release build, unless TESTED_BINARY already names one.
 build_release_to_test() {
   if [ -z "${TESTED_BINARY:-}" ]; then
