@@ -1,6 +1,9 @@
 //! What the front page's script calls: the gateway for the form, and then the window.
 #![cfg(target_arch = "wasm32")]
 
+#[cfg(feature = "wanderers")]
+mod wanderers;
+
 use wasm_bindgen::prelude::*;
 use waystone_browser::Gateway;
 use waystone_window::browser::{Game, Page};
