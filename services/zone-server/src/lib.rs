@@ -130,7 +130,7 @@ pub async fn run(
     let fleet = Arc::new(Fleet::new(stores.directory.clone(), settings.secret.clone()));
     let _following = AbortOnDropHandle::new(tokio::spawn(fleet.clone().follow()));
     let is_greeted = Arc::<AtomicBool>::default();
-    let (_answering, calls) = rpc::serve(rpc_listener, &identity, &settings, is_greeted.clone())?;
+    let (answering, calls) = rpc::serve(rpc_listener, &identity, &settings, is_greeted.clone())?;
     let role = ServerRole::Zone {
         name: match &settings.role {
             Role::Land(land) => format!("{}/{land}", world.name),
@@ -180,6 +180,6 @@ pub async fn run(
         Role::Land(land) => host.serve_only(land).await,
         Role::Standby { idle_limit } => host.serve_on_demand(*idle_limit).await,
     };
-    tokio::join!(host.transport.shut_down(), membership.leave());
+    tokio::join!(host.transport.shut_down(), membership.leave(), answering.finish());
     result
 }

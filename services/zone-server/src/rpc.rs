@@ -5,7 +5,7 @@ use std::{
         Arc,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
-    time::Instant,
+    time::{Duration, Instant},
 };
 
 use cpu_time::ProcessTime;
@@ -14,7 +14,7 @@ use tokio::{
     net::TcpListener,
     sync::{mpsc, oneshot},
 };
-use tokio_util::task::AbortOnDropHandle;
+use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 use tonic::{Request, Response, Status, async_trait, service::interceptor::InterceptedService};
 use tracing::Instrument;
 use waystone_net::{
@@ -61,12 +61,29 @@ pub(crate) enum Call {
 
 type Answer<T> = Result<Response<T>, Status>;
 
+/// How long a zone that is ending waits for its last answers to be sent.
+const LAST_ANSWERS: Duration = Duration::from_millis(250);
+
+/// The running service.
+pub(crate) struct Answering {
+    task: AbortOnDropHandle<()>,
+    stop: CancellationToken,
+}
+
+impl Answering {
+    /// An empty zone's drain is over before the answer to the call that began it has gone.
+    pub(crate) async fn finish(self) {
+        self.stop.cancel();
+        tokio::time::timeout(LAST_ANSWERS, self.task).await.ok();
+    }
+}
+
 pub(crate) fn serve(
     listener: TcpListener,
     identity: &Identity,
     settings: &Settings,
     is_greeted: Arc<AtomicBool>,
-) -> Result<(AbortOnDropHandle<()>, mpsc::Receiver<Call>), TlsError> {
+) -> Result<(Answering, mpsc::Receiver<Call>), TlsError> {
     let (calls, received) = mpsc::channel(MAX_WAITING_CALLS);
     let secret = settings.secret.clone();
     let items = settings.content.items.all().map(|(id, _)| id.0).collect();
@@ -74,14 +91,16 @@ pub(crate) fn serve(
         ZoneServiceServer::new(Service { calls, started: Instant::now(), items, is_greeted })
             .max_decoding_message_size(MAX_ZONE_CALL_BYTES);
     let guarded = InterceptedService::new(service, move |request| secret.require(request));
-    let serving =
-        grpc::server(identity)?.add_service(guarded).serve_with_incoming(grpc::incoming(listener));
+    let stop = CancellationToken::new();
+    let serving = grpc::server(identity)?
+        .add_service(guarded)
+        .serve_with_incoming_shutdown(grpc::incoming(listener), stop.clone().cancelled_owned());
     let task = tokio::spawn(async {
         if let Err(error) = serving.await {
             tracing::error!("the gRPC server failed, so nobody new can join: {error}");
         }
     });
-    Ok((AbortOnDropHandle::new(task), received))
+    Ok((Answering { task: AbortOnDropHandle::new(task), stop }, received))
 }
 
 struct Service {
