@@ -39,6 +39,8 @@ impl Raw {
         let mut raw = Self::dial(to).await.unwrap();
         raw.send(to_zone::Message::Hello(Hello { protocol: PROTOCOL, content_digest: vec![] }))
             .await;
+        // As a real client does. While quinn has the content still to send, it sends no close.
+        raw.read().await;
         raw.send(to_zone::Message::Join(Join {
             ticket: ticket.to_vec(),
             inputs: None,
