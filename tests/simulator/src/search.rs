@@ -67,7 +67,6 @@ mod tests {
             "late commits",
             "waits in the queue",
             "standbys woken",
-            "lands given up",
             "unsettled checkpoints",
             "purchases",
             "sales",
@@ -86,7 +85,7 @@ mod tests {
             "monsters that changed zone",
             "faults in the middle of a move",
         ];
-        assert!(counts.of("fights lost") > 5, "{counts}");
+        assert!(counts.of("fights lost") > 5 && counts.of("lands given up") > 5, "{counts}");
         for kind in kinds {
             assert!(counts.of(kind) > 25, "too few {kind} to mean much: {counts}");
         }

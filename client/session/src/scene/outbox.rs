@@ -3,12 +3,14 @@
 
 use std::collections::VecDeque;
 
-use web_time::Instant;
-
 use waystone_proto::Input;
+use web_time::Instant;
 
 /// A promise is renewed this long before it ends, so that the zone has no need to wait.
 const RENEW_EARLY_TICKS: u32 = 4;
+
+/// A renewal that is still unconfirmed after this long has been lost twice, so each tick sends.
+const INSIST_AFTER_TICKS: u32 = 6;
 
 /// More than a session makes before it gives a silent zone up.
 const MAX_UNCONFIRMED: usize = 64;
@@ -44,6 +46,10 @@ impl Outbox {
             || self.holds(newest) <= RENEW_EARLY_TICKS
             || self.has_change_up_to(newest)
             || self.unconfirmed.back().is_some_and(is_overdue)
+            || self
+                .unconfirmed
+                .front()
+                .is_some_and(|first| newest >= first.number + INSIST_AFTER_TICKS)
     }
 
     pub(super) fn send(&mut self, newest: u32, held: Input, holds: u32, now: Instant) {

@@ -33,6 +33,8 @@ const ONE_WAY: Duration = Duration::from_millis(75);
 
 pub(crate) struct Arena {
     pub(crate) clients: Vec<Client>,
+    /// If not, clients are told to send every input, so that the tape has them all.
+    pub(crate) holds_inputs: bool,
     zones: Vec<(Zone, Arc<Land>)>,
     /// By the number of their connection.
     links: Vec<Link>,
@@ -82,6 +84,7 @@ impl Arena {
         lands.iter().filter(|it| it.is_dungeon()).for_each(|it| database.add_dungeon(it.name()));
         Self {
             clients: Vec::new(),
+            holds_inputs: true,
             zones: lands.iter().map(zone).collect(),
             links: Vec::new(),
             database,
@@ -251,7 +254,10 @@ impl Arena {
         while let Some(action) = self.zones[nth].0.poll_action() {
             let ((zone, land), database) = (&self.zones[nth], &mut self.database);
             let answer = match action {
-                Action::Send(to, message) => {
+                Action::Send(to, mut message) => {
+                    if let to_client::Message::Welcome(welcome) = &mut message {
+                        welcome.holds_inputs &= self.holds_inputs;
+                    }
                     self.send(self.links[to.0 as usize], message);
                     continue;
                 }

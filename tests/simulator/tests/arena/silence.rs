@@ -80,10 +80,11 @@ fn through_turns_stops_and_lost_datagrams_no_prediction_is_ever_corrected() {
 }
 
 #[test]
-fn a_release_that_is_lost_never_walks_anyone_into_lava() {
-    let land = Arc::new(Land::build(Content::built_in(), "Ashlands", 1101).unwrap());
+fn a_release_that_is_lost_never_walks_anyone_into_a_sea_that_harms() {
+    // Nobody can wade into the Ashlands' lava at all.
+    let land = Arc::new(Land::build(Content::built_in(), "Mire", 1101).unwrap());
     let is_dry = |at: Vec2| land.terrain.height(at) >= 0.0;
-    let run_up = (0..64).map(|turn| Yaw(turn * 1024)).find_map(|yaw| {
+    let run_up = (0..1024).map(|turn| Yaw(turn * 64)).find_map(|yaw| {
         let along = |step: i32| heading(yaw) * step as f32 / 10.0;
         let shore = (0..2500).find(|step| !is_dry(along(*step)))?;
         let is_clear = (shore - 60..shore + 5).all(|step| land.is_walkable(along(step)));

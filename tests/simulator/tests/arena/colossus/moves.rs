@@ -9,6 +9,7 @@ use super::*;
 #[test]
 fn the_same_raid_with_and_without_moves_has_the_same_blows_and_the_same_end() {
     let mut live = Raid::new(&LANDS[0], WHOLE, 0);
+    live.arena.holds_inputs = false;
     assert!(live.fight().is_won);
     let [(stayed, no_moves), (moved, moves)] =
         [LONGEST_WAIT, Duration::from_millis(3170)].map(|every| {
