@@ -81,7 +81,7 @@ const OF_COMMANDS: &[(&str, Examples)] = &[
             ("Who serves which land", "admin zones"),
             ("Spread a land's players over its layers", "admin rebalance Ashlands"),
             ("Silence a player for a while", "admin mute Alice 30m"),
-            ("Close for an upgrade", "admin maintenance on --in 10m --message 'Back at noon'"),
+            ("Close for an upgrade", "admin maintenance on --in 10m --message Upgrading"),
         ],
     ),
     ("health", &[("Ask the server that has this port", "health live --metrics-port 9100")]),

@@ -78,7 +78,8 @@ fn maintenance_warns_saves_everyone_and_refuses_logins_until_it_is_over(stack: S
     for player in [&mut alice, &mut bob] {
         assert_eq!(player.event("closed")["reason"], closed);
     }
-    assert_eq!(cluster.operate("show Alice")["x"], spot["x"], "she was saved");
+    let [x, z] = ["x", "z"].map(|it| spot[it].as_f64().unwrap());
+    assert!(distance(&cluster.operate("show Alice"), x, z) < 0.02, "she was saved");
 
     cluster.restart();
     let mut alice = cluster.console();

@@ -38,6 +38,7 @@ fn back_up_and_restore(
     let after = count(&cluster, LINES);
     alice.ok("drop Sword");
     until("they trade on", || count(&cluster, LINES) > after + 1);
+    until("one has finished the quest", || merchants.has_anyone_been_rewarded(&cluster));
     merchants.expect_every_coin(&cluster);
     assert!(!alice.has_heard("reconnecting") && cluster.local.end_with(Signal::INT).success());
 

@@ -68,7 +68,12 @@ fn decoded<T: Message + Default>(answer: &Answer) -> Result<T, Failure> {
 }
 
 fn registration(name: &str) -> RegisterRequest {
-    RegisterRequest { protocol: PROTOCOL, name: name.into(), password: PASSWORD.into() }
+    RegisterRequest {
+        protocol: PROTOCOL,
+        name: name.into(),
+        password: PASSWORD.into(),
+        ..Default::default()
+    }
 }
 
 #[test]

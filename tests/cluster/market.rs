@@ -121,6 +121,10 @@ impl Merchants {
         Self { load, names }
     }
 
+    pub(crate) fn has_anyone_been_rewarded(&self, cluster: &Cluster) -> bool {
+        self.names.iter().any(|name| is_rewarded(cluster, name))
+    }
+
     /// By each merchant's own books, and by the audit. Gives the items that are theirs alone.
     pub(crate) fn expect_every_coin(self, cluster: &Cluster) -> [&'static str; 3] {
         let report = self.load.finish();

@@ -76,7 +76,7 @@ fn an_account_is_exported_and_then_deleted_while_it_plays_among_friends(stack: S
     assert_eq!(bob.ok("friends")["friends"], json!([]));
     assert_eq!(
         bob.ok("guild")["members"],
-        json!([{ "name": "Bob", "rank": "leader", "online": true }])
+        json!([{ "name": "Bob", "rank": "leader", "online": true, "land": "Meadows" }])
     );
     assert_eq!(cluster.operate("history Bob")[0]["with"], "[deleted]");
     let audit = cluster.operate("audit");

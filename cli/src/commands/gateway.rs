@@ -29,7 +29,7 @@ pub(crate) struct Arguments {
     #[arg(long, env = "WAYSTONE_TLS_KEY", value_name = "FILE", requires = "tls_cert")]
     tls_key: Option<PathBuf>,
     /// Also listen on 127.0.0.1, where a browser needs no certificate
-    #[arg(long, hide = true)]
+    #[arg(long, env = "WAYSTONE_LOOPBACK_TOO", hide = true)]
     loopback_too: bool,
     #[command(flatten)]
     web: Web,

@@ -9,7 +9,7 @@ components:
   # With no Prometheus adapter, also:
   # - ../../components/cpu-autoscaling
 images:
-  - {name: waystone, newName: registry.example.com/waystone, newTag: 0.1.0}
+  - {name: waystone, newName: registry.example.com/waystone, newTag: 0.2.0}
 configMapGenerator:
   - name: waystone
     behavior: merge

@@ -246,7 +246,9 @@ async fn a_group_is_claimed_in_one_write_as_each_would_be_alone(store: &Store) {
         first.belongings.bag.get(ObjectId(1)).is_some()
             && second.belongings.bag.get(ObjectId(1)).is_none()
     );
-    // A retry reads each by itself.
-    assert_eq!(a.claim(1, "b", 7).await.as_ref(), Some(first));
-    assert_eq!(store.claim_group(&claims).await, answers);
+    // A retry reads each by itself. Only where their party's members are may have changed since.
+    let own =
+        |it: &Option<Claimed>| it.clone().map(|it| Claimed { contacts: Box::default(), ..it });
+    assert_eq!(own(&a.claim(1, "b", 7).await), own(&answers[1]));
+    assert!(store.claim_group(&claims).await.iter().map(own).eq(answers.iter().map(own)));
 }

@@ -17,7 +17,7 @@ use waystone_net::{
 };
 use waystone_proto::{
     CloseReason,
-    v1::{ToZone, ZoneAddress},
+    v1::{ToZone, ZoneAddress, to_zone},
 };
 use waystone_session::{
     machine::{Event, LinkId, Loss},

@@ -68,9 +68,9 @@ impl Tasks {
 
     /// While SQL is away the zone hears nothing, as it could not save anyone.
     pub(crate) fn read_maintenance(&mut self) {
-        let database = self.backends.database.clone();
-        self.running.spawn(async move {
-            Some(Event::MaintenanceRead(database.admission().await.ok()?.maintenance))
+        self.spawn_many(async move |backends| {
+            let admission = backends.database.admission().await.ok();
+            admission.map(|it| Event::MaintenanceRead(it.maintenance)).into_iter().collect()
         });
     }
 
