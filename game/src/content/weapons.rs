@@ -58,10 +58,6 @@ impl Blow {
             ..self
         }
     }
-
-    pub fn total_damage(&self) -> u32 {
-        self.damage.physical + self.damage.magical + self.damage.poison
-    }
 }
 
 pub(super) fn check(item: ItemId, raw: &schema::Weapon, effects: &[Effect], at: &At<'_>) -> Weapon {
