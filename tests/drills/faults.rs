@@ -71,7 +71,7 @@ fn lose_a_host(site: &mut Site, meanwhile: Meanwhile) {
 fn cut(site: &mut Site, hook: &str, meanwhile: Meanwhile) {
     let nft = format!("ip netns exec {} nft", busiest(site));
     shell(&format!(
-        "{nft} add table inet cut; add chain inet cut all {{ type filter hook {hook} priority 0; policy drop; }}"
+        "{nft} add table inet cut; add chain inet cut packets {{ type filter hook {hook} priority 0; policy drop; }}"
     ));
     meanwhile(site);
     shell(&format!("{nft} delete table inet cut"));
@@ -104,11 +104,11 @@ fn lose_the_leader(site: &mut Site, meanwhile: Meanwhile) {
 /// With no ICMP to say so, as in a tunnel that is badly set up.
 fn shrink_mtu(site: &mut Site, meanwhile: Meanwhile) {
     shell(
-        "nft add table inet mtu; add chain inet mtu all { type filter hook forward priority 0; }; \
-         add rule inet mtu all meta length > 1280 drop",
+        "nft add table inet narrow; add chain inet narrow packets { type filter hook forward priority 0; }; \
+         add rule inet narrow packets meta length > 1280 drop",
     );
     meanwhile(site);
-    shell("nft delete table inet mtu");
+    shell("nft delete table inet narrow");
 }
 
 /// The old primary stays off.
