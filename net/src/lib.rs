@@ -66,6 +66,9 @@ pub async fn listen_tcp(
 ) -> Result<(tokio::net::TcpListener, SocketAddr), ListenError> {
     let failed = |cause| ListenError { address, flag, cause };
     let listener = tokio::net::TcpListener::bind(address).await.map_err(failed)?;
+    // What fits IPv6's smallest packet. TCP hangs on a path that silently drops larger ones.
+    #[cfg(target_os = "linux")]
+    socket2::SockRef::from(&listener).set_tcp_mss(1220).map_err(failed)?;
     let bound = listener.local_addr().map_err(failed)?;
     Ok((listener, bound))
 }
