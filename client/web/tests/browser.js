@@ -119,6 +119,14 @@ export class Tab {
     return meanwhile().finally(() => this.page.keyboard.up(key));
   }
 
+  /** The first Enter may only close a dialogue. */
+  openChat() {
+    return until("the chat has the keyboard", async () => {
+      await this.press("Enter");
+      return this.isTyping();
+    });
+  }
+
   isTyping() {
     return this.page.evaluate(() => document.activeElement?.id === "typing");
   }

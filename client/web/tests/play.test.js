@@ -84,7 +84,6 @@ test("a newcomer plays on a laptop, beside a native player", async (t) => {
       await tab.press("KeyE");
       return (await cluster.admin("show", "Alice")).quests.length > 0;
     });
-    await tab.press("Escape");
     await tab.photograph("laptop-village");
   });
 
@@ -93,8 +92,7 @@ test("a newcomer plays on a laptop, beside a native player", async (t) => {
   });
 
   await t.test("she types, corrects and pastes", async () => {
-    await tab.press("Enter");
-    await until("the chat has the keyboard", () => tab.isTyping());
+    await tab.openChat();
     await page.keyboard.type("wasdx");
     await page.keyboard.press("Backspace");
     await tab.holding("Control", async () => {
@@ -109,8 +107,7 @@ test("a newcomer plays on a laptop, beside a native player", async (t) => {
   });
 
   await t.test("she types with an input method", needsChromium, async () => {
-    await tab.press("Enter");
-    await until("the chat has the keyboard", () => tab.isTyping());
+    await tab.openChat();
     const devtools = await page.createCDPSession();
     await devtools.send("Input.imeSetComposition", { text: "にほん", selectionStart: 3, selectionEnd: 3 });
     await tab.frames();

@@ -23,7 +23,7 @@ use waystone_session::{
 use super::js::{self, Duplex, Reader, WebTransport, Writer};
 use crate::frames::{Frames, frame};
 
-/// Snapshots that may wait for a slow frame to end. Chromium's default is one.
+/// Those that may wait, each way, for a slow frame to end. Chromium's default is one.
 const DATAGRAMS_QUEUED: u32 = 32;
 
 thread_local! {
@@ -72,8 +72,13 @@ impl Connection {
         self.writers.get().inspect(|writers| writers.stream.send(&frame(message)));
     }
 
+    /// A backlog would delay every later input, so it is better lost.
     pub(super) fn send_datagram(&self, datagram: &[u8]) {
-        self.writers.get().inspect(|writers| writers.datagrams.send(datagram));
+        if let Some(Writers { datagrams, .. }) = self.writers.get()
+            && datagrams.room() > Some(-f64::from(DATAGRAMS_QUEUED))
+        {
+            datagrams.send(datagram);
+        }
     }
 
     /// That fails every read under way, which ends this connection's tasks.
@@ -145,8 +150,13 @@ impl Connection {
         let stream: Duplex =
             JsFuture::from(transport.open_stream()).await.map_err(unreachable)?.unchecked_into();
         let datagrams = transport.datagrams();
-        // The standard has renamed it.
-        for name in ["incomingHighWaterMark", "incomingMaxBufferedDatagrams"] {
+        // The standard has renamed these.
+        for name in [
+            "incomingHighWaterMark",
+            "incomingMaxBufferedDatagrams",
+            "outgoingHighWaterMark",
+            "outgoingMaxBufferedDatagrams",
+        ] {
             Reflect::set(&datagrams, &name.into(), &DATAGRAMS_QUEUED.into()).ok();
         }
         let (stream, datagrams) = (stream.split(), datagrams.split());

@@ -46,6 +46,9 @@ extern "C" {
     pub(super) type Writer;
     #[wasm_bindgen(method)]
     fn write(this: &Writer, chunk: &Uint8Array) -> Promise;
+    /// Falls by one for each chunk that waits.
+    #[wasm_bindgen(method, getter, js_name = desiredSize)]
+    pub(super) fn room(this: &Writer) -> Option<f64>;
 
     pub(super) fn fetch(path: &str, options: &Object) -> Promise;
     pub(super) type Response;
