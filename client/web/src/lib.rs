@@ -2,7 +2,7 @@
 #![cfg(target_arch = "wasm32")]
 
 #[cfg(feature = "wanderers")]
-mod wanderers;
+pub mod wanderers;
 
 use wasm_bindgen::prelude::*;
 use waystone_browser::Gateway;

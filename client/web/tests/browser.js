@@ -14,7 +14,8 @@ export const TABLET = { width: 1180, height: 820, deviceScaleFactor: 2, hasTouch
 const executablePath = process.env.TESTED_BROWSER ?? "";
 export const isFirefox = basename(executablePath).includes("firefox");
 
-export function launch() {
+/** A density that is only emulated does not reach a canvas, so it is given here too. */
+export function launch(density = 1) {
   const common = { executablePath, protocolTimeout: 300_000, timeout: 120_000 };
   if (isFirefox) {
     const extraPrefsFirefox = { "webgl.force-enabled": true };
@@ -25,6 +26,7 @@ export function launch() {
     args: [
       "--enable-unsafe-swiftshader",
       "--disable-component-update",
+      `--force-device-scale-factor=${density}`,
       // A tab is then starved after ten seconds out of sight, as it otherwise is after five minutes.
       "--enable-features=IntensiveWakeUpThrottling:grace_period_seconds/10",
       ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),

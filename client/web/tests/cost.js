@@ -55,7 +55,9 @@ try {
   const [ofBrowser, ofNative] = pids.map((pid, index) => (cpuMicroseconds(pid) - before[index]) / playerTicks);
   await Promise.all(clusters.map(fullZone));
   const costs = `${ofBrowser.toFixed(1)} µs against ${ofNative.toFixed(1)} µs`;
-  console.log(`| Zone CPU a player-tick, against a native player | ${costs}: ${(ofBrowser / ofNative).toFixed(2)} times |`);
+  console.log(
+    `| Zone CPU a player-tick, against a native player | ${costs}: ${(ofBrowser / ofNative).toFixed(2)} times |`,
+  );
   bots.kill();
   await once(bots, "exit");
 } finally {

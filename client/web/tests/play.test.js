@@ -144,13 +144,16 @@ test("a newcomer plays on a laptop, beside a native player", async (t) => {
     const stood = await halt("Alice", bob);
     assert.ok(apart(start, stood) < 40, "she walked on until something stopped her");
 
+    // A rejoin is no crossing.
+    const crossings = () => page.evaluate(() => performance.getEntriesByName("crossing").length);
+    const crossed = await crossings();
     await cluster.admin("drain", stood.zone);
     const moved = await until("she is in another layer", async () => {
       const alice = await cluster.player("Alice");
       return alice.zone !== stood.zone && alice;
     });
     assert.ok(apart(stood, moved) < 0.1);
-    assert.equal(moved.epoch, stood.epoch + 1, "she rejoined, and was not just moved");
+    await until("her client has been handed over", async () => (await crossings()) > crossed);
     await other.close();
     await page.bringToFront();
     await tab.frames();
@@ -189,7 +192,9 @@ test("a newcomer plays on a laptop, beside a native player", async (t) => {
 test("a tablet is played by touch", needsChromium, async (t) => {
   await cluster.veteran("Carol");
   const dave = await cluster.native("Dave");
-  const tab = await open(t, TABLET);
+  const dense = await launch(TABLET.deviceScaleFactor);
+  t.after(() => dense.close());
+  const tab = await Tab.open(dense, cluster.url, TABLET);
   const { touchscreen } = tab.page;
   /** From the lower right corner, as client/window/src/ui/touch_controls.rs places them. */
   const tap = (/** @type {number} */ left, /** @type {number} */ up) =>

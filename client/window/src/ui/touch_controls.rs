@@ -1,6 +1,6 @@
 //! The stick and the round buttons, which are there while the player uses a touch screen.
 
-use egui::{Align2, Sense, Stroke, Vec2, pos2, vec2};
+use egui::{Align2, Event, Response, Sense, Stroke, TouchPhase, Vec2, pos2, vec2};
 
 use super::{
     theme::{self, GOLD, INK, PARCHMENT},
@@ -61,9 +61,31 @@ pub(crate) fn show(
             let (label, font) =
                 (name(action).unwrap_or_default(), theme::body(radius * 0.25 + 9.5));
             ui.painter().text(rect.center(), Align2::CENTER_CENTER, label, font, PARCHMENT);
-            response.clicked()
+            // The chat would lose the keyboard again when the finger lifted.
+            let acts_at = if action == Action::Chat { TouchPhase::End } else { TouchPhase::Start };
+            touches(&response).contains(&acts_at)
         });
         shown.inner.then_some(action)
     };
     BUTTONS.map(button).into_iter().flatten().next()
+}
+
+/// What a finger that landed on it has done in this frame. egui's clicks would miss a long press,
+/// and any finger but the first.
+fn touches(button: &Response) -> Vec<TouchPhase> {
+    let interface = &button.ctx;
+    let mut finger = interface.data(|it| it.get_temp(button.id)).flatten();
+    let mut phases = Vec::new();
+    for event in interface.input(|it| it.events.clone()) {
+        let Event::Touch { id, phase, pos, .. } = event else { continue };
+        if phase == TouchPhase::Start && interface.layer_id_at(pos) == Some(button.layer_id) {
+            finger = Some(id);
+        }
+        if finger == Some(id) {
+            phases.push(phase);
+            finger = finger.filter(|_| matches!(phase, TouchPhase::Start | TouchPhase::Move));
+        }
+    }
+    interface.data_mut(|it| it.insert_temp(button.id, finger));
+    phases
 }
