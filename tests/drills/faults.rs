@@ -105,7 +105,8 @@ fn lose_the_leader(site: &mut Site, meanwhile: Meanwhile) {
 fn shrink_mtu(site: &mut Site, meanwhile: Meanwhile) {
     shell(
         "nft add table inet narrow; add chain inet narrow packets { type filter hook forward priority 0; }; \
-         add rule inet narrow packets meta length > 1280 drop",
+         add rule inet narrow packets iif wan meta length > 1280 drop; \
+         add rule inet narrow packets oif wan meta length > 1280 drop",
     );
     meanwhile(site);
     shell("nft delete table inet narrow");
