@@ -77,7 +77,7 @@ export class Tab {
         field.value = "";
         field.focus();
       });
-      await this.page.keyboard.sendCharacter(text);
+      await (isFirefox ? this.page.keyboard.type(text) : this.page.keyboard.sendCharacter(text));
     }
     await this.page.click(`::-p-xpath(//button[normalize-space()="${button}"])`);
   }

@@ -120,7 +120,7 @@ test("a newcomer plays on a laptop, beside a native player", async (t) => {
 
   await t.test("she fights", async () => {
     const isHurt = await meetAMonster("Alice", bob);
-    await tab.holding("Space", async () => {
+    await tab.holding(" ", async () => {
       await isHurt();
       await tab.photograph("laptop-fight");
     });
