@@ -156,11 +156,15 @@ pub(crate) fn run(old_binary: &str) -> ExitCode {
     crowds.push(site.bots(New, "--behaviour mixed --count 20 --seed 4"));
     site.roll(New);
     site.start_zone(New, "Barrow");
+    until("the gateway has indexed the old names, and lets people register", || {
+        let left = "SELECT count(*) FROM accounts WHERE NOT has_skeletons AND NOT is_test";
+        block_on(number(&site.database, left)) == 0
+    });
 
     announce("making characters that 0.1.0 cannot understand");
     let [mut alice, mut bob] = ["Alice", "Bob"].map(|name| site.player(New, name));
     site.admin("grant Alice --gold 2000 --level 5");
-    for command in ["accept First Steps", "learn Heavy Blow", "goto 5 3", "buy Leather Cap"] {
+    for command in ["accept First Steps", "goto 5 3", "learn Heavy Blow", "buy Leather Cap"] {
         alice.ok(command);
     }
     for command in ["equip Leather Cap", "buy Sword", "goto -4 -4", "deposit Sword"] {
