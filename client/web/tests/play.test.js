@@ -226,6 +226,25 @@ test("a tablet is played by touch", needsChromium, async (t) => {
   assert.deepEqual(tab.errors, []);
 });
 
+test("an invitation lets one in, and maintenance puts them out with its message", async (t) => {
+  t.after(() => Promise.all([cluster.admin("maintenance", "off"), cluster.admin("registration", "open")]));
+  await cluster.admin("registration", "invite");
+  const isAskedFor = async () => (await (await fetch(cluster.url)).text()).includes('id="invitation"');
+  await until("the page asks for a code", isAskedFor);
+  const tab = await open(t, LAPTOP);
+  await tab.submit("Register", "Frank");
+  await tab.says(/by invitation/);
+  await tab.page.type("#invitation", (await cluster.admin("invite")).code);
+  await tab.submit("Register", "Frank");
+  await tab.shows("Meadows");
+
+  await cluster.admin("maintenance", "on", "--in", "8s", "--message", "Back at noon");
+  await tab.frames(6);
+  await tab.photograph("laptop-countdown");
+  await tab.says(/maintenance: Back at noon/);
+  await tab.photograph("laptop-maintenance");
+});
+
 test("a browser that cannot play is told why", async (t) => {
   const old = await open(t, LAPTOP, () => void Reflect.deleteProperty(globalThis, "WebTransport"));
   await old.says(/no WebTransport.*Update it/);
