@@ -4,7 +4,10 @@ use rustix::process::Signal;
 use serde_json::{Value, json};
 use waystone_proto::v1::Vitals;
 
-use crate::{support::*, world::things_of_the_mire};
+use crate::{
+    support::*,
+    world::{career, things_of_the_mire},
+};
 
 /// The fields of `status` that survive a restart. A zone's id is new at every start, and health comes back.
 const PLACE: [&str; 6] = ["land", "x", "z", "level", "xp", "weapon"];
@@ -40,8 +43,35 @@ pub(super) fn play(cluster: &Cluster) -> Value {
         "zoe": in_the_ashlands.0,
         "bag": in_the_ashlands.1,
         "left_in_the_chest": sling,
+        "erin": make_a_career(cluster),
         "dave": crash_under(cluster, "Dave"),
     })
+}
+
+fn make_a_career(cluster: &Cluster) -> Value {
+    let (mut erin, mut finn) = (cluster.player("Erin"), cluster.player("Finn"));
+    cluster.operate("grant Erin --gold 2000 --level 5");
+    for command in [
+        "looks choose hair crest",
+        "accept First Steps",
+        "goto 5 3",
+        "learn Heavy Blow",
+        "buy Leather Cap",
+        "equip Leather Cap",
+        "buy Sword",
+        "goto -4 -4",
+        "deposit Sword",
+        "guild create Keepers",
+        "party invite Finn",
+        "friend Finn",
+    ] {
+        erin.ok(command);
+    }
+    for command in ["party accept", "friend Erin", "logout"] {
+        finn.ok(command);
+    }
+    erin.ok("logout");
+    career(cluster, "Erin")
 }
 
 /// Leaves their place known only to the live store, as a crash between two saves does.

@@ -21,11 +21,23 @@ pub(super) fn expect(cluster: &Cluster, seen: &Value) {
     assert!(bob.error("say hello").contains("muted"));
     assert!(cluster.console().error(&format!("login Mallory {PASSWORD}")).contains("cheating"));
 
+    // 0.1.0 had none of this.
+    if let Some(erin) = seen.get("erin") {
+        assert_has(&career(cluster, "Erin"), erin);
+    }
+
     let mut dave = cluster.console();
     assert_has(&dave.login("Dave"), &seen["dave"]);
     until("the sling shows in the chest", || dave.sees_object(&seen["left_in_the_chest"]));
     dave.ok("gate Ashlands");
     assert_eq!(cluster.operate("audit")["clean"], true);
+}
+
+/// Without the party, which drops those who stay away.
+pub(super) fn career(cluster: &Cluster, name: &str) -> Value {
+    let stored = &cluster.operate(&format!("export-account {name}"))["characters"][0];
+    let fields = ["gold", "skills", "quests", "objects", "guild", "friends", "sheet", "history"];
+    fields.into_iter().map(|field| (field, stored[field].clone())).collect()
 }
 
 /// They stand where its rolled seed put them. A second Mire would add to them.
