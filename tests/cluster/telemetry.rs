@@ -88,7 +88,7 @@ fn logs_in_trace(server: &Process, trace: &str) -> bool {
 }
 
 #[test]
-fn a_login_and_a_trip_are_each_one_trace_across_processes_and_their_log_lines_name_it() {
+fn a_login_a_trip_and_a_move_are_each_one_trace_across_processes_and_their_log_lines_name_it() {
     let _machine = share_the_machine();
     let (runtime, collector) = (tokio::runtime::Runtime::new().unwrap(), Collector::default());
     let (listener, endpoint) =
@@ -117,8 +117,9 @@ fn a_login_and_a_trip_are_each_one_trace_across_processes_and_their_log_lines_na
     cluster.variables.insert("OTEL_RESOURCE_ATTRIBUTES", "service.name=meadows".to_owned());
     let meadows = cluster.zone("Meadows", &[]);
     cluster.variables.insert("OTEL_SERVICE_NAME", "ashlands".to_owned());
-    let _ashlands = cluster.zone("Ashlands", &[]);
-    cluster.player(&address, "Alice").ok("gate Ashlands");
+    let mut ashlands = cluster.zone("Ashlands", &[]);
+    let mut alice = cluster.player(&address, "Alice");
+    alice.ok("gate Ashlands");
 
     let login = eventually("the login's spans come", || {
         collector.trace_with(&[
@@ -140,6 +141,19 @@ fn a_login_and_a_trip_are_each_one_trace_across_processes_and_their_log_lines_na
     });
     assert!(login != trip && logs_in_trace(&gateway, &login) && logs_in_trace(&meadows, &trip));
     until("metrics come too", || collector.metrics.lock().unwrap().contains("waystone.players"));
+
+    cluster.variables.insert("OTEL_SERVICE_NAME", "successor".to_owned());
+    let _successor = cluster.zone("Ashlands", &[]);
+    assert!(ashlands.end_with(Signal::TERM).success());
+    eventually("the move's spans come", || {
+        collector.trace_with(&[
+            "ashlands/move",
+            "ashlands/sql.release_group",
+            "successor/reserve",
+            "successor/take_over",
+            "successor/sql.claim_group",
+        ])
+    });
 }
 
 #[test]

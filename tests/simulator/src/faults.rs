@@ -216,6 +216,10 @@ fn detour(sim: &Rc<Sim>, holder: &Process) {
     let (character, until) =
         (CharacterId(player.character), sim.clock.now() + sim.millis(3500..5500));
     sim.cuts.borrow_mut().push(Cut { between: (holder.node, Some(Node::Gateway)), until });
+    // Or the first login's next request would show the holder that it has lost the character.
+    for client in sim.clients.borrow().iter().filter(|client| client.character == character) {
+        sim.cuts.borrow_mut().push(Cut { between: (client.node, None), until });
+    }
     Client::log_in(sim, character);
     let (simulation, back) = (sim.clone(), holder.address());
     sim.clock.spawn_at(until, &Rc::default(), async move {
