@@ -6,6 +6,7 @@ import { LAPTOP, Tab, launch } from "./browser.js";
 import { Cluster, apart, until } from "./cluster.js";
 
 const GATES = Number(process.argv[2] ?? 50);
+const [width = LAPTOP.width, height = LAPTOP.height] = process.argv[3]?.split("x").map(Number) ?? [];
 const MEGABYTE = 1e6;
 
 /** Runs in the page. It keeps the game's memory in `memory`. */
@@ -43,11 +44,11 @@ try {
   await cluster.start();
   const watcher = await cluster.native("Bob");
   const seen = () => until("Bob sees Alice", () => watcher.sees((it) => it.name === "Alice"), 50);
-  row(await browser.version(), `${LAPTOP.width}×${LAPTOP.height}`);
+  row(await browser.version(), `${width}×${height}`);
   row("---", "---");
 
   const opened = performance.now();
-  const tab = await Tab.open(browser, cluster.url, LAPTOP, watchMemory);
+  const tab = await Tab.open(browser, cluster.url, { width, height }, watchMemory);
   await tab.submit("Register", "Alice");
   await tab.shows("Meadows");
   const start = await seen();
