@@ -16,6 +16,7 @@ use wasm_bindgen_cli_support::Bindgen;
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
+const MANIFEST: &str = "manifest.json";
 const SCRIPTS: &str = "client/web/page";
 const SOUNDS: &str = "client/window/assets/sounds";
 /// The gateway puts it inside the page, so it keeps its name.
@@ -41,28 +42,35 @@ fn main() -> Outcome<()> {
     // For tsc, which checks the scripts against what the game exports.
     fs::copy(bound.join("game.d.ts"), Path::new(SCRIPTS).join("game.d.ts"))?;
 
-    empty(folder)?;
+    fs::create_dir_all(folder)
+        .map_err(|cause| format!("cannot make {}: {cause}", folder.display()))?;
+    let last = fs::read_to_string(folder.join(MANIFEST)).unwrap_or_default();
     let mut sources = vec![bound.join("game_bg.wasm"), bound.join("game.js")];
     sources.extend(files(SCRIPTS, "js")?.into_iter().filter(|path| !path.ends_with(LOADER)));
     sources.extend(files(SOUNDS, "wav")?);
     let assets = sources.iter().map(|path| add(path, folder)).collect::<Outcome<Vec<_>>>()?;
-    fs::copy(Path::new(SCRIPTS).join(LOADER), folder.join(LOADER))?;
+    replace(&folder.join(LOADER), &fs::read(Path::new(SCRIPTS).join(LOADER))?)?;
     // The names are plain ASCII, for which Rust's quoting is JSON's.
     let manifest = format!("{{\"loader\": {LOADER:?}, \"assets\": {assets:?}}}\n");
-    Ok(fs::write(folder.join("manifest.json"), manifest)?)
+    // Until now, a gateway that starts has found the last bundle whole.
+    replace(&folder.join(MANIFEST), manifest.as_bytes())?;
+    remove_outdated(folder, &last, &manifest)
 }
 
-/// Removes the last bundle, and nothing else that may be there.
-fn empty(folder: &Path) -> Outcome<()> {
-    fs::create_dir_all(folder)
-        .map_err(|cause| format!("cannot make {}: {cause}", folder.display()))?;
-    let manifest = fs::read_to_string(folder.join("manifest.json")).unwrap_or_default();
-    let listed: Vec<_> = manifest.split('"').collect();
+/// A reader finds the old file or the new, and never a part of one.
+fn replace(path: &Path, bytes: &[u8]) -> Outcome<()> {
+    let draft = path.with_added_extension("part");
+    fs::write(&draft, bytes)?;
+    Ok(fs::rename(draft, path)?)
+}
+
+/// Removes what only the `last` manifest names, and nothing else that may be there.
+fn remove_outdated(folder: &Path, last: &str, manifest: &str) -> Outcome<()> {
     for entry in fs::read_dir(folder)? {
         let path = entry?.path();
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        if listed.contains(&name.trim_end_matches(".br").trim_end_matches(".gz")) && path.is_file()
-        {
+        let quoted = format!("{:?}", name.trim_end_matches(".br").trim_end_matches(".gz"));
+        if last.contains(&quoted) && !manifest.contains(&quoted) {
             fs::remove_file(&path)?;
         }
     }
@@ -83,7 +91,7 @@ fn add(source: &Path, folder: &Path) -> Outcome<String> {
     let hash = hex::encode(&Sha256::digest(&bytes)[..8]);
     let plain = source.file_name().unwrap_or_default().to_string_lossy().replace("_bg", "");
     let name = plain.replacen('.', &format!(".{hash}."), 1);
-    fs::write(folder.join(&name), &bytes)?;
+    replace(&folder.join(&name), &bytes)?;
 
     let mut brotli =
         brotli::CompressorWriter::new(Vec::new(), 1 << 16, BROTLI_QUALITY, BROTLI_WINDOW_BITS);
@@ -93,7 +101,7 @@ fn add(source: &Path, folder: &Path) -> Outcome<String> {
     for (suffix, packed) in [("br", brotli.into_inner()), ("gz", gzip.finish()?)] {
         // Most sounds hardly shrink.
         if packed.len() < bytes.len() / 10 * 9 {
-            fs::write(folder.join(format!("{name}.{suffix}")), packed)?;
+            replace(&folder.join(format!("{name}.{suffix}")), &packed)?;
         }
     }
     Ok(name)
