@@ -60,5 +60,10 @@ pub(crate) enum Signal {
 pub(crate) struct Heard {
     pub(crate) world: u64,
     /// `None` if it does not say.
-    pub(crate) inbox: Option<u64>,
+    pub(crate) inbox: u64,
+}
+
+impl Heard {
+    /// The entry of a character's `progress` that keeps `inbox` for their next login.
+    pub(crate) const INBOX_ENTRY: &str = "inbox_heard";
 }

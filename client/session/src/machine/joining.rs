@@ -57,6 +57,7 @@ impl Session {
         let link = Link { id: *id, to: to.clone(), land: Some(land.clone()) };
         let (way, resumed) = (*way, welcome.resumed.take());
         self.requests.heard = self.requests.heard.max(Some(welcome.heard));
+        self.requests.heard_inbox = self.requests.heard_inbox.max(welcome.heard_inbox);
         let arrival =
             Sample::Arrival { land: land.clone(), way, own: welcome.own.unwrap_or_default() };
         let mut scene = Scene::new(land.clone(), to.zone.as_str().into(), welcome, self.now);

@@ -19,6 +19,7 @@ use super::*;
 use crate::GatewayError;
 
 const NORTH: Input = Input::moving(Gait::Run, Yaw::NORTH);
+const INBOX_START: u64 = 40;
 const FIRST: LinkId = LinkId(1);
 const SECOND: LinkId = LinkId(2);
 
@@ -80,6 +81,7 @@ impl Rig {
         self.handle(Event::Message(
             link,
             Message::Welcome(Box::new(Welcome {
+                heard_inbox: Some(INBOX_START),
                 unit: 1,
                 own: Some(Body::start().own_state()),
                 ..Welcome::default()
@@ -185,7 +187,7 @@ fn a_trip_uses_the_link_that_was_dialled_ahead_and_sends_the_held_input_with_the
         ticket: vec![7],
         inputs: Some(Inputs { newest: 1, packed: vec![NORTH.pack()], ..Inputs::default() }),
         heard: Some(0),
-        heard_inbox: None,
+        heard_inbox: Some(INBOX_START),
     };
     assert_eq!(
         rig.actions(),
@@ -316,6 +318,18 @@ fn what_a_zone_has_not_answered_is_asked_of_the_next_with_our_place_in_the_chat(
         _ => None,
     });
     assert_eq!(sent.collect::<Vec<_>>(), [77, 2, 3]);
+}
+
+#[test]
+fn the_next_zone_is_told_where_the_inbox_began_although_no_line_has_come() {
+    let mut rig = Rig::playing();
+    rig.handle(Event::Message(FIRST, Message::Depart(passage("two"))));
+    rig.handle(Event::Linked(SECOND, LAND.clone()));
+    let told = rig.actions().into_iter().find_map(|action| match action {
+        Action::Send(SECOND, to_zone::Message::Join(join)) => join.heard_inbox,
+        _ => None,
+    });
+    assert_eq!(told, Some(INBOX_START));
 }
 
 #[test]

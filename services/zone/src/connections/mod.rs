@@ -112,7 +112,9 @@ impl Connections {
             return;
         };
         let Link::Claiming { held, heard, heard_inbox, .. } = link else { return };
-        let heard = Heard { world: heard.unwrap_or(newest_line), inbox: *heard_inbox };
+        let saved = || realms[character].progress.get(Heard::INBOX_ENTRY).cast_unsigned();
+        let heard =
+            Heard { world: heard.unwrap_or(newest_line), inbox: heard_inbox.unwrap_or_else(saved) };
         player.inputs.restart(held);
         if resumed.is_some() {
             player.inputs.catch_up();
@@ -127,6 +129,7 @@ impl Connections {
             bag: Some(bag),
             stumps: realms.realm_of(character).stumps().map(|tree| tree.0).collect(),
             heard: heard.world,
+            heard_inbox: Some(heard.inbox),
             name: realms[character].name.clone(),
             sheet: Some(sheet),
             bar: Some(realms[character].bar()),

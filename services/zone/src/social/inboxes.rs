@@ -12,11 +12,7 @@ use waystone_proto::{
 };
 
 use super::Social;
-use crate::{Action, Unknown, context::Context, realms::Realms};
-
-/// The entry of a character's `progress` that says how far they have been told, for a client that
-/// does not say so itself.
-pub(super) const HEARD: &str = "inbox_heard";
+use crate::{Action, Unknown, context::Context, realms::Realms, signal::Heard};
 
 const READ_AT_ONCE: usize = 200;
 
@@ -63,7 +59,7 @@ impl Social {
             let Some(&(heard_inbox, _)) = lines.last() else { continue };
             listener.heard_inbox = heard_inbox;
             let (realm, unit) = realms.locate(character);
-            realm.note_progress(unit, HEARD, heard_inbox.cast_signed());
+            realm.note_progress(unit, Heard::INBOX_ENTRY, heard_inbox.cast_signed());
             let lines =
                 lines.into_iter().map(|(_, line)| line).filter(|line| !member.ignores(&line.from));
             cx.tell(

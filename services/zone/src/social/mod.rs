@@ -115,8 +115,7 @@ impl Social {
         cx: &mut Context,
     ) {
         let Some(member) = self.members.get_mut(&character) else { return };
-        let saved = || realms[character].progress.get(inboxes::HEARD).cast_unsigned();
-        let (heard, heard_inbox) = (heard.world, heard.inbox.unwrap_or_else(saved));
+        let Heard { world: heard, inbox: heard_inbox } = heard;
         member.listener =
             Some(Listener { heard, heard_inbox, relaying: None, stories: Vec::new() });
         self.log.catch_up(character, member, realms, cx);
