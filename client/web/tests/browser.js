@@ -2,6 +2,7 @@
 
 import { mkdirSync } from "node:fs";
 import { basename, join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import puppeteer from "puppeteer-core";
 
 import { PASSWORD, until } from "./cluster.js";
@@ -138,6 +139,8 @@ export class Tab {
     const folder = process.env.SCREENSHOTS;
     if (!folder) return;
     mkdirSync(folder, { recursive: true });
+    // A software renderer shows a frame well after it was begun.
+    await setTimeout(1500);
     await this.page.screenshot({ path: /** @type {`${string}.png`} */ (join(folder, `${name}.png`)) });
   }
 }

@@ -38,7 +38,7 @@ pub(crate) struct Display {
     surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
     instance: wgpu::Instance,
-    graphics: Graphics,
+    pub(crate) graphics: Graphics,
     pub(crate) interface: egui_winit::State,
     is_full_screen: bool,
     /// Why the device can no longer be used.
@@ -133,12 +133,12 @@ impl Display {
         }
     }
 
-    /// Also returns whether there was anything to draw on.
+    /// Also returns what was drawn on, if there was anything, for [`Self::present`].
     pub(crate) fn frame(
         &mut self,
         is_in_sight: bool,
         mut compose: impl FnMut(&egui::Context, &mut Graphics) -> Option<Picture>,
-    ) -> (FrameCost, bool) {
+    ) -> (FrameCost, Option<wgpu::SurfaceTexture>) {
         let target = is_in_sight.then(|| self.acquire()).flatten();
         // The client runs even with nothing to draw on, so a minimised game still hears its notices.
         let (context, composing) = (self.interface().clone(), Instant::now());
@@ -156,13 +156,12 @@ impl Display {
             self.graphics.record(view.as_ref(), picture.as_ref(), &context, output);
         let cost = FrameCost { own: composing.elapsed(), work };
         self.graphics.gpu.queue.submit(commands);
+        (cost, target)
+    }
 
-        let was_shown = target.is_some();
-        if let Some(target) = target {
-            self.window.pre_present_notify();
-            self.graphics.gpu.queue.present(target);
-        }
-        (cost, was_shown)
+    pub(crate) fn present(&self, target: wgpu::SurfaceTexture) {
+        self.window.pre_present_notify();
+        self.graphics.gpu.queue.present(target);
     }
 
     fn acquire(&mut self) -> Option<wgpu::SurfaceTexture> {

@@ -10,7 +10,7 @@ use winit::{
     window::{Window, WindowId},
 };
 
-use super::page;
+use super::{page, slow_frame::SlowFrame};
 use crate::{
     WindowError,
     client::Client,
@@ -19,6 +19,9 @@ use crate::{
     settings::Video,
     ui::sentence,
 };
+
+/// The interface may take this many to act on a key or a click.
+const FRAMES_FOR_AN_INPUT: u8 = 3;
 
 pub(super) enum Command {
     Enter(Entry),
@@ -35,17 +38,38 @@ pub(super) struct App {
     is_full_screen: bool,
     /// winit cancels a request when another is made.
     awaits_frame: bool,
+    slow_frame: Option<SlowFrame>,
+    /// To be run unseen, so that the player's input does not wait for a slow frame.
+    frames_owed: u8,
 }
 
 impl App {
     pub(super) fn new(mut client: Client) -> Self {
         // A browser grants it only to a click or a key.
         client.settings.video.full_screen = false;
-        Self { client, display: None, is_full_screen: false, awaits_frame: false }
+        Self {
+            client,
+            display: None,
+            is_full_screen: false,
+            awaits_frame: false,
+            slow_frame: None,
+            frames_owed: 0,
+        }
     }
 
     fn is_in_play(&self) -> bool {
         self.client.play.is_some() || self.client.title.entry.is_some()
+    }
+
+    fn on_animation_frame(&mut self) {
+        let Some(display) = &self.display else { return };
+        if let Some(frame) = self.slow_frame.take_if(|it| it.is_finished(&display.graphics.gpu)) {
+            // The browser would wait for the next frame too, if that were begun now.
+            display.present(frame.target);
+        } else if self.slow_frame.is_none() || self.frames_owed > 0 {
+            self.frames_owed = self.frames_owed.saturating_sub(1);
+            self.frame(self.slow_frame.is_none());
+        }
     }
 
     fn frame(&mut self, is_in_sight: bool) {
@@ -60,14 +84,22 @@ impl App {
         }
         let wanted = client.settings.video.full_screen;
         let mut land = None;
-        let (cost, _) = display.frame(is_in_sight, |interface, graphics| {
+        let (cost, target) = display.frame(is_in_sight, |interface, graphics| {
             let picture = client.frame(interface, graphics);
             hand_over_text(interface);
             land =
                 picture.as_ref().and_then(|it| Some(it.scenery.as_ref()?.land().name().to_owned()));
             picture
         });
-        client.overlay.record(cost);
+        if let Some(target) = target {
+            client.overlay.record(cost);
+            match &display.graphics.gpu {
+                gpu if SlowFrame::is_expected_of(gpu) => {
+                    self.slow_frame = Some(SlowFrame::watch(target, gpu))
+                }
+                _ => display.present(target),
+            }
+        }
         if client.settings.video.full_screen != wanted {
             page.set_full_screen(!wanted);
         }
@@ -84,7 +116,7 @@ impl App {
     }
 
     fn fail(&mut self, failure: &WindowError) {
-        (self.display, self.client.play) = (None, None);
+        (self.slow_frame, self.display, self.client.play) = (None, None, None);
         page().fail(&sentence(failure));
     }
 }
@@ -126,18 +158,24 @@ impl ApplicationHandler<Command> for App {
             Command::ReleaseKeys => {
                 _ = self.client.takes(&WindowEvent::Focused(false), display.interface())
             }
-            Command::Edit(event) => display.interface.egui_input_mut().events.push(event),
+            Command::Edit(event) => {
+                display.interface.egui_input_mut().events.push(event);
+                self.frames_owed = FRAMES_FOR_AN_INPUT;
+            }
         }
     }
 
     fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let is_in_play = self.is_in_play();
         let Some(display) = &mut self.display else { return };
+        if event != WindowEvent::RedrawRequested {
+            self.frames_owed = FRAMES_FOR_AN_INPUT;
+        }
         match event {
             WindowEvent::RedrawRequested => {
                 self.awaits_frame = false;
                 if is_in_play {
-                    self.frame(true);
+                    self.on_animation_frame();
                 }
             }
             event if self.client.takes(&event, display.interface()) => {}

@@ -4,6 +4,7 @@ mod app;
 mod fonts;
 mod page;
 mod settings_store;
+mod slow_frame;
 mod speakers;
 mod title;
 

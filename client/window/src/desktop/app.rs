@@ -55,9 +55,10 @@ impl ApplicationHandler for App {
             WindowEvent::RedrawRequested => {
                 display.follow(self.client.settings.video);
                 let began = Instant::now();
-                let (cost, was_shown) = display
+                let (cost, target) = display
                     .frame(true, |interface, graphics| self.client.frame(interface, graphics));
-                let shortest = if was_shown { SHORTEST_FRAME } else { HIDDEN_FRAME };
+                let shortest = if target.is_some() { SHORTEST_FRAME } else { HIDDEN_FRAME };
+                target.into_iter().for_each(|target| display.present(target));
                 std::thread::sleep(shortest.saturating_sub(began.elapsed()));
                 self.client.overlay.record(cost);
                 self.failure = display.failure();
