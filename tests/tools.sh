@@ -154,3 +154,12 @@ build_release_to_test() {
   fi
   export TESTED_BINARY
 }
+
+# Builds 0.1.0 from git, and prints where its binary is.
+build_previous_release() {
+  local commit=03bc76b folder
+  folder=$(mkdir -p "${CARGO_TARGET_DIR:-target}/$commit" && cd "$_" && pwd)
+  git archive "$commit" | tar -x -C "$folder" &&
+    (cd "$folder" && cargo build --release --locked --no-default-features --target-dir target) &&
+    echo "$folder/target/release/waystone"
+}

@@ -12,8 +12,13 @@ use crate::{
 };
 
 impl Measured {
-    fn cpu_us(&self) -> f64 {
+    pub(crate) fn cpu_us(&self) -> f64 {
         self.get("zones.0.cpu_us_per_player_tick")
+    }
+
+    pub(crate) fn memory_kb(&self) -> f64 {
+        let rise = self.get("zones.0.memory_bytes") - self.get("zones.0.memory_before_bytes");
+        rise / self.get("zones.0.players") / 1e3
     }
 
     fn packets_a_tick(&self) -> f64 {
@@ -70,8 +75,6 @@ pub(crate) fn cost(table: &mut Table) {
         pace(&steer).1,
     );
 
-    let kb = (wander.get("zones.0.memory_bytes") - wander.get("zones.0.memory_before_bytes")) / 1e6;
-    table.target("Memory a player, at 1,000", "under 40 KB", format!("{kb:.1} KB"), kb < 40.0);
     record_load(table, "1,000 `wander`", &wander);
     record_load(table, "1,000 `idle`", &idle);
     record_load(table, "1,000 `steer`", &steer);

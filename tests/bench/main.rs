@@ -9,6 +9,7 @@ mod deploys;
 mod fidelity;
 mod island;
 mod load;
+mod previous;
 mod runs;
 #[path = "../cluster/support/mod.rs"]
 #[expect(dead_code, unused_imports, unused_macros, reason = "it is the cluster tests' too")]
@@ -26,8 +27,9 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 type Run = fn(&mut Table);
 
-const RUNS: [(&str, Run); 17] = [
+const RUNS: [(&str, Run); 18] = [
     ("cost", cost::cost),
+    ("previous", previous::previous),
     ("full", cost::full),
     ("mix", runs::mix),
     ("lossy", runs::lossy),

@@ -17,8 +17,8 @@ use waystone_net::grpc::{self, Trust};
 use waystone_proto::v1::Vitals;
 
 use super::{
-    Console, Consul, Postgres, Process, Ran, Redis, Stores, block_on, eventually, execute, run,
-    signal, until, waystone,
+    Console, Consul, Postgres, Process, Ran, Redis, Stores, block_on, eventually, execute,
+    process::waystone_at, run, signal, until, waystone,
 };
 
 pub(crate) enum Stack {
@@ -111,7 +111,7 @@ impl Cluster {
     }
 
     pub(crate) fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = waystone(arguments);
+        let mut command = waystone_at(self.command.get_program(), arguments);
         command.arg("--data").arg(self.folder.path());
         command
     }

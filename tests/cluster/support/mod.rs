@@ -23,7 +23,7 @@ pub(crate) use checkpoints::Stores;
 pub(crate) use cluster::{Cluster, Stack};
 pub(crate) use console::{Console, PASSWORD, distance};
 pub(crate) use pgbouncer::PgBouncer;
-pub(crate) use process::{Process, Ran, is_running, run, signal, waystone};
+pub(crate) use process::{Process, Ran, is_running, run, signal, waystone, waystone_at};
 pub(crate) use raw::Raw;
 pub(crate) use redis_groups::{Nodes, RedisCluster, Sentinel};
 pub(crate) use secured::{Pki, SecuredConsul, secured_redis};

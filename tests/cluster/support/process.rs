@@ -1,7 +1,9 @@
 //! Processes that a test starts, and that end with it.
 
 use std::{
-    env, fs,
+    env,
+    ffi::OsStr,
+    fs,
     io::Read,
     process::{Child, Command, ExitStatus, Stdio},
 };
@@ -14,8 +16,12 @@ use super::{eventually, until};
 /// The binary, untouched by the developer's own settings, display or cluster. `TESTED_BINARY` names
 /// another build of it, such as a release.
 pub(crate) fn waystone(arguments: &[&str]) -> Command {
-    let mut command =
-        Command::new(env::var_os("TESTED_BINARY").unwrap_or(env!("CARGO_BIN_EXE_waystone").into()));
+    let binary = env::var_os("TESTED_BINARY").unwrap_or(env!("CARGO_BIN_EXE_waystone").into());
+    waystone_at(binary, arguments)
+}
+
+pub(crate) fn waystone_at(binary: impl AsRef<OsStr>, arguments: &[&str]) -> Command {
+    let mut command = Command::new(binary);
     for (name, _) in
         env::vars().filter(|(name, _)| name.starts_with("WAYSTONE_") || name.starts_with("OTEL_"))
     {
