@@ -3,13 +3,20 @@ use unicode_normalization::UnicodeNormalization;
 
 /// The same for all spellings that count as one player's name. Accounts are stored by it.
 pub fn name_key(name: &str) -> String {
-    name.trim().nfkc().nfd().default_case_fold().nfkc().collect()
+    match name.trim() {
+        // The same result, without three passes through Unicode's tables.
+        plain if plain.is_ascii() => plain.to_ascii_lowercase(),
+        other => other.nfkc().nfd().default_case_fold().nfkc().collect(),
+    }
 }
 
 /// Whether two names of worlds or lands mean the same, however they were typed. Stores key them by
 /// the same lower case.
 pub fn same_name(a: &str, b: &str) -> bool {
-    a == b || a.trim().to_lowercase() == b.trim().to_lowercase()
+    match (a.trim(), b.trim()) {
+        (a, b) if a.is_ascii() && b.is_ascii() => a.eq_ignore_ascii_case(b),
+        (a, b) => a.to_lowercase() == b.to_lowercase(),
+    }
 }
 
 /// The one of `known` that `name` is probably a misspelling of.

@@ -314,7 +314,7 @@ impl Brain {
         let Some(scene) = session.scene() else { return };
         let away = |monster: &Other| scene.position_of(monster).distance(scene.body().position);
         let monsters =
-            scene.others().filter(|other| other.is_living_monster() && away(other) <= within);
+            scene.creatures().filter(|other| other.is_living_monster() && away(other) <= within);
         let quarry = monsters.min_by(|a, b| away(a).total_cmp(&away(b)));
         // A little less than the weapon's reach, because the monster has moved since the last
         // snapshot.

@@ -51,7 +51,7 @@ impl Raider {
             return None;
         };
         let is_boss = |it: &&Other| it.kind == UnitKind::Monster && it.name == lair.boss.name;
-        let boss = scene.others().find(is_boss);
+        let boss = scene.creatures().find(is_boss);
         let (id, milestone) = (boss.map(|boss| boss.state().id), self.watch.look(scene, boss));
 
         let is_wanted = self.is_time_to_pull(scene, &lair, boss, now) || self.watch.is_fighting();
@@ -136,7 +136,7 @@ impl Raider {
                 && other.target.is_some()
                 && scene.position_of(other).distance(scene.position_of(boss)) <= IN_THE_FIGHT_M
         };
-        let fight = Fight { scene, boss, adds: scene.others().filter(is_add).collect(), now };
+        let fight = Fight { scene, boss, adds: scene.creatures().filter(is_add).collect(), now };
         fight.next_move(self.role, (home, None), &mut self.reflexes)?.make(session, now);
         Some(())
     }

@@ -136,13 +136,16 @@ impl Scene {
         };
         let nearest = || {
             let fit = self.others().map(|other| other.state().id).filter(would_do);
-            fit.min_by(|a, b| gap(a).total_cmp(&gap(b))).filter(|_| named.is_none())
+            fit.min_by(|a, b| gap(a).total_cmp(&gap(b)))
         };
         match skill.aim {
             Aim::Caster => Some(self.unit),
             Aim::Friend if chosen.is_none() && !skill.revives() => Some(self.unit),
             Aim::Friend if !skill.revives() => chosen.filter(|id| gap(id) <= reach),
-            _ => chosen.into_iter().chain(nearest()).find(|id| gap(id) <= reach),
+            _ => {
+                let in_reach = |id: &UnitId| gap(id) <= reach;
+                chosen.filter(in_reach).or_else(|| named.is_none().then(nearest)?.filter(in_reach))
+            }
         }
     }
 

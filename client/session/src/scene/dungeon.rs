@@ -26,7 +26,7 @@ impl Scene {
 
     /// Those behind walls too, who can be heard and not seen.
     pub fn others_in_earshot(&self) -> impl Iterator<Item = &Other> {
-        self.others.values().map(Box::as_ref)
+        self.others.players().chain(self.others.creatures())
     }
 
     /// Gives the doors that have just opened.
@@ -42,7 +42,7 @@ impl Scene {
     pub(super) fn hide_behind_walls(&mut self) {
         let (here, tick) = (self.body().position, self.newest_tick());
         if self.land.is_dungeon() {
-            for other in self.others.values_mut() {
+            for other in self.others.all_mut() {
                 other.is_hidden = !self.land.can_see(here, other.position_at(tick));
             }
         }

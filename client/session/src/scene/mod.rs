@@ -7,6 +7,7 @@ mod effects;
 pub(crate) mod groups;
 mod moves;
 mod others;
+mod others_by_id;
 mod outbox;
 mod prediction;
 mod quests;
@@ -40,6 +41,7 @@ pub use groups::{Groups, Invitation, InvitedTo, PartyMember, rank_name};
 use moves::Continuity;
 pub use others::Other;
 use others::{DELAY_TICKS, ZoneClock};
+use others_by_id::OthersById;
 use prediction::{Acknowledged, Prediction};
 use spells::Spells;
 pub use spells::{Area, Casting};
@@ -143,8 +145,7 @@ pub struct Scene {
     abilities: Abilities,
     spells: Spells,
     effects: Effects,
-    /// Boxed, or the table's empty slots would be half of a load test's memory.
-    others: FxHashMap<UnitId, Box<Other>>,
+    others: OthersById,
     clock: Option<ZoneClock>,
     continuity: Continuity,
     snapshots: u32,
@@ -199,7 +200,7 @@ impl Scene {
             ground: ObjectTree::default(),
             stumps: welcome.stumps.into_iter().map(TreeId).collect(),
             effects: Effects::default(),
-            others: FxHashMap::default(),
+            others: OthersById::default(),
             clock: None,
             snapshots: 0,
             skipped: 0,
@@ -229,6 +230,11 @@ impl Scene {
         self.others_in_earshot().filter(|other| !other.is_hidden)
     }
 
+    /// Those in sight that are not players.
+    pub fn creatures(&self) -> impl Iterator<Item = &Other> {
+        self.others.creatures().filter(|other| !other.is_hidden)
+    }
+
     /// The zone's tick in the newest snapshot.
     pub fn tick(&self) -> u32 {
         self.zones_tick(self.newest_tick())
@@ -255,7 +261,7 @@ impl Scene {
     }
 
     pub fn other(&self, id: UnitId) -> Option<&Other> {
-        self.others.get(&id).map(Box::as_ref)
+        self.others.get(id)
     }
 
     /// What kind of monster or hazard it is.
@@ -401,10 +407,10 @@ impl Scene {
         // misses.
         entries
             .iter()
-            .filter_map(|entry| self.others.get(&snapshot::id_of(entry)))
+            .filter_map(|entry| self.others.get(snapshot::id_of(entry)))
             .for_each(|other| other.prefetch());
         for entry in entries {
-            match self.others.get_mut(&snapshot::id_of(entry)) {
+            match self.others.get_mut(snapshot::id_of(entry)) {
                 Some(other) => other.record(tick, entry),
                 // This entry arrived before the stream message that introduces its unit, so the
                 // zone must send it again.
@@ -451,14 +457,14 @@ impl Scene {
         for (sighting, entry) in sightings.appeared() {
             let (id, mut other) =
                 (snapshot::id_of(entry), Box::new(Other::new(&sighting, sightings.tick, entry)));
-            self.others.get(&id).inspect(|before| other.inherit_history(before));
+            self.others.get(id).inspect(|before| other.inherit_history(before));
             self.confirm(id);
             if self.others.len() < MAX_OTHERS {
                 self.others.insert(id, other);
             }
         }
         for (id, &target) in &sightings.targets {
-            if let Some(other) = self.others.get_mut(&UnitId(*id)) {
+            if let Some(other) = self.others.get_mut(UnitId(*id)) {
                 other.target = (target != 0).then_some(UnitId(target));
             }
         }

@@ -50,7 +50,7 @@ impl Scene {
         (clock.understood, self.began_in) = (0, old.began_in);
         (self.clock, self.effects, self.spells) = (Some(clock), old.effects, old.spells);
         self.spells.rename(rename);
-        for (id, mut other) in old.others {
+        for (id, mut other) in old.others.into_all() {
             let stays = if other.is_player() { PLAYER_STAYS_TICKS } else { OTHER_STAYS_TICKS };
             other.rename(rename(id));
             self.continuity.unconfirmed.insert(rename(id), tick.saturating_add(stays));
@@ -72,7 +72,7 @@ impl Scene {
                 .unconfirmed
                 .insert(id, self.newest_tick().saturating_add(PLAYER_STAYS_TICKS));
         } else {
-            self.others.remove(&id);
+            self.others.remove(id);
         }
     }
 
@@ -84,7 +84,7 @@ impl Scene {
 
     pub(super) fn forget_unconfirmed(&mut self, tick: u32) {
         for (id, _) in self.continuity.unconfirmed.extract_if(|_, until| *until <= tick) {
-            self.others.remove(&id);
+            self.others.remove(id);
         }
     }
 }

@@ -74,7 +74,7 @@ impl Scene {
                 && !other.is_returning
                 && self.creature(other).is_some_and(|it| is_it(it))
         };
-        self.others().filter(is_prey).min_by(|a, b| self.gap_to(a).total_cmp(&self.gap_to(b)))
+        self.creatures().filter(is_prey).min_by(|a, b| self.gap_to(a).total_cmp(&self.gap_to(b)))
     }
 
     /// Where the quest needs the player next. `None` if anywhere will do.

@@ -17,7 +17,7 @@ pub(super) fn attacker(scene: &Scene) -> Option<UnitId> {
         |it: &&Other| it.is_living_monster() && !it.is_returning && it.target == Some(scene.unit);
     Some(
         scene
-            .others()
+            .creatures()
             .filter(is_attacking)
             .min_by_key(|it| (it.health(), it.state().id))?
             .state()
