@@ -140,7 +140,7 @@ export class Tab {
     if (!folder) return;
     mkdirSync(folder, { recursive: true });
     // A software renderer shows a frame well after it was begun.
-    await setTimeout(1500);
+    await setTimeout(4000);
     await this.page.screenshot({ path: /** @type {`${string}.png`} */ (join(folder, `${name}.png`)) });
   }
 }

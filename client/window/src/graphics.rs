@@ -166,7 +166,7 @@ impl Graphics {
 
 fn suited_to(gpu: &Gpu) -> Quality {
     match gpu.adapter.get_info().device_type {
-        wgpu::DeviceType::Cpu => Quality::Low,
+        _ if gpu.is_software() => Quality::Low,
         wgpu::DeviceType::DiscreteGpu => Quality::High,
         _ => Quality::Medium,
     }

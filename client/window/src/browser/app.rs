@@ -10,7 +10,7 @@ use winit::{
     window::{Window, WindowId},
 };
 
-use super::{page, slow_frame::SlowFrame};
+use super::{fence::Fence, page};
 use crate::{
     WindowError,
     client::Client,
@@ -31,6 +31,12 @@ pub(super) enum Command {
     Edit(egui::Event),
 }
 
+#[derive(Default)]
+struct Frame {
+    target: Option<wgpu::SurfaceTexture>,
+    land: Option<String>,
+}
+
 pub(super) struct App {
     client: Client,
     display: Option<Display>,
@@ -38,8 +44,11 @@ pub(super) struct App {
     is_full_screen: bool,
     /// winit cancels a request when another is made.
     awaits_frame: bool,
-    slow_frame: Option<SlowFrame>,
-    /// To be run unseen, so that the player's input does not wait for a slow frame.
+    /// With a software renderer, a browser stops the page's thread from when a frame is presented until
+    /// it has been drawn, which may be half a second. The session is on that thread, so the frame
+    /// waits here instead.
+    unfinished: Option<(Frame, Fence)>,
+    /// To be run unseen, so that the player's input does not wait for an unfinished one.
     frames_owed: u8,
 }
 
@@ -52,7 +61,7 @@ impl App {
             display: None,
             is_full_screen: false,
             awaits_frame: false,
-            slow_frame: None,
+            unfinished: None,
             frames_owed: 0,
         }
     }
@@ -62,18 +71,33 @@ impl App {
     }
 
     fn on_animation_frame(&mut self) {
-        let Some(display) = &self.display else { return };
-        if let Some(frame) = self.slow_frame.take_if(|it| it.is_finished(&display.graphics.gpu)) {
+        let Some(gpu) = self.display.as_ref().map(|it| it.graphics.gpu.clone()) else { return };
+        match &self.unfinished {
             // The browser would wait for the next frame too, if that were begun now.
-            display.present(frame.target);
-        } else if self.slow_frame.is_none() || self.frames_owed > 0 {
-            self.frames_owed = self.frames_owed.saturating_sub(1);
-            self.frame(self.slow_frame.is_none());
+            Some((_, fence)) if fence.is_passed(&gpu) => {
+                self.unfinished.take().into_iter().for_each(|(frame, _)| self.show(frame))
+            }
+            Some(_) if self.frames_owed > 0 => _ = self.run_frame(false),
+            Some(_) => return,
+            None => match self.run_frame(true) {
+                frame if gpu.is_software() => self.unfinished = Some((frame, Fence::insert(&gpu))),
+                frame => self.show(frame),
+            },
+        }
+        self.frames_owed = self.frames_owed.saturating_sub(1);
+    }
+
+    fn show(&self, Frame { target, land }: Frame) {
+        if let Some((display, target)) = self.display.as_ref().zip(target) {
+            display.present(target);
+        }
+        if let Some((play, land)) = self.client.play.as_ref().zip(land) {
+            page().arrive(play.player.account.name(), &land);
         }
     }
 
-    fn frame(&mut self, is_in_sight: bool) {
-        let Some(display) = &mut self.display else { return };
+    fn run_frame(&mut self, is_in_sight: bool) -> Frame {
+        let Some(display) = &mut self.display else { return Frame::default() };
         let (client, page) = (&mut self.client, page());
         // winit would enlarge the canvas alone, and leave the page's text field out of reach.
         let video = Video { full_screen: false, ..client.settings.video };
@@ -91,14 +115,8 @@ impl App {
                 picture.as_ref().and_then(|it| Some(it.scenery.as_ref()?.land().name().to_owned()));
             picture
         });
-        if let Some(target) = target {
+        if is_in_sight {
             client.overlay.record(cost);
-            match &display.graphics.gpu {
-                gpu if SlowFrame::is_expected_of(gpu) => {
-                    self.slow_frame = Some(SlowFrame::watch(target, gpu))
-                }
-                _ => display.present(target),
-            }
         }
         if client.settings.video.full_screen != wanted {
             page.set_full_screen(!wanted);
@@ -106,17 +124,15 @@ impl App {
         if let Some(Play { player, .. }) = &client.play {
             let trouble = player.with(|session| session.trouble(Instant::now()));
             page.warn(&trouble.map(|it| sentence(it.reason)).unwrap_or_default());
-            if let Some(land) = land {
-                page.arrive(player.account.name(), &land);
-            }
         }
         if let Some(failure) = display.failure() {
             self.fail(&failure);
         }
+        Frame { target, land }
     }
 
     fn fail(&mut self, failure: &WindowError) {
-        (self.slow_frame, self.display, self.client.play) = (None, None, None);
+        (self.unfinished, self.display, self.client.play) = (None, None, None);
         page().fail(&sentence(failure));
     }
 }
@@ -151,9 +167,12 @@ impl ApplicationHandler<Command> for App {
         match command {
             Command::Enter(entry) => {
                 self.client.title.entry = Some(entry);
-                self.frame(false);
+                self.run_frame(false);
             }
-            Command::RunUnseen if is_in_play => self.frame(false),
+            Command::RunUnseen if is_in_play => {
+                let frame = self.run_frame(false);
+                self.show(frame);
+            }
             Command::RunUnseen => {}
             Command::ReleaseKeys => {
                 _ = self.client.takes(&WindowEvent::Focused(false), display.interface())

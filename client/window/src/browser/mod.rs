@@ -1,10 +1,10 @@
 //! The window in a browser: a canvas on a page, with one thread and no files.
 
 mod app;
+mod fence;
 mod fonts;
 mod page;
 mod settings_store;
-mod slow_frame;
 mod speakers;
 mod title;
 
