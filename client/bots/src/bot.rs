@@ -2,6 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
+use futures_util::FutureExt;
 use rand::{SeedableRng, rngs::SmallRng};
 use tokio::{
     sync::Semaphore,
@@ -150,7 +151,7 @@ impl Bot {
         }
     }
 
-    /// It thinks only on its timer, as a fight is a stream of notices, and only once it has heard them all.
+    /// It wakes only on its timer, as a fight is a stream of notices, and hears them all before it thinks.
     async fn follow_tactics(
         &self,
         player: &mut Player,
@@ -165,23 +166,21 @@ impl Bot {
         }
         let mut think_timer = self.think_timer();
         loop {
-            tokio::select! {
-                biased;
-                notice = player.notice() => match notice {
-                    Notice::Closed(ending) => return ending.to_string(),
-                    notice => {
-                        recorder.with(|tally| tally.hear(&notice));
-                        tactician.hear(&notice, now());
-                    }
-                },
-                _ = think_timer.tick() => player.with(|session| {
-                    self.sample_motion(session);
-                    if let Some(party) = &mut party {
-                        party.think(session, recorder, now());
-                    }
-                    tactician.think(session, recorder, now());
-                }),
+            think_timer.tick().await;
+            while let Some(notice) = player.notice().now_or_never() {
+                if let Notice::Closed(ending) = notice {
+                    return ending.to_string();
+                }
+                recorder.with(|tally| tally.hear(&notice));
+                tactician.hear(&notice, now());
             }
+            player.with(|session| {
+                self.sample_motion(session);
+                if let Some(party) = &mut party {
+                    party.think(session, recorder, now());
+                }
+                tactician.think(session, recorder, now());
+            });
         }
     }
 
