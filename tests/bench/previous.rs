@@ -1,6 +1,6 @@
 //! This build beside 0.1.0. Each runs its own `local` and its own `bots`.
 
-use std::{env, ffi::OsStr};
+use std::{env, ffi::OsStr, time::Duration};
 
 use crate::{
     load::{self, Measured},
@@ -45,5 +45,8 @@ fn measure(binary: &OsStr, flags: &str) -> Measured {
     let mut local = waystone_at(binary, &["local", "--port", "0", "--no-standby"]);
     local.env("WAYSTONE_CAPACITY", "20000");
     let stores = Stack::durable().expect("the stores are not installed");
-    load::Bots::start(&Cluster::start_as(stores, local), flags, hold()).finish()
+    let cluster = Cluster::start_as(stores, local);
+    // Once a bot has played, the gateway knows the zones, and can say what memory they begin with.
+    load::Bots::start(&cluster, "--count 1 --behaviour idle", Duration::from_secs(1)).finish();
+    load::Bots::start(&cluster, flags, hold()).finish()
 }

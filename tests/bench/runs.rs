@@ -108,8 +108,9 @@ pub(crate) fn lossy(table: &mut Table) {
 /// A quarter each, by four generators at once.
 pub(crate) fn mix(table: &mut Table) {
     let mut cluster = load::cluster("Meadows=1,Ashlands=1");
+    let count = setting("MEASURE_MIX", 250);
     let mut generators = ["quest", "raid", "market", "gates"].map(|behaviour| {
-        let flags = format!("--count 250 --behaviour {behaviour} --ramp 10s --warm-up 20s");
+        let flags = format!("--count {count} --behaviour {behaviour} --ramp 10s --warm-up 20s");
         load::Bots::start(&cluster, &flags, hold())
     });
     generators.iter_mut().for_each(load::Bots::wait_for_hold);
@@ -125,11 +126,11 @@ pub(crate) fn mix(table: &mut Table) {
     // Those who cross gates see both zones.
     let cores = runs[3].zone_cores();
     table.target(
-        "1,000 in a mix of `quest`, `raid`, `market` and `gates`",
+        &format!("{count} each of `quest`, `raid`, `market` and `gates`"),
         "20 Hz, ack p99 under 150 ms",
         format!(
             "{hertz:.1} Hz and {ack:.0} ms for the worst kind; a player costs {:.1} µs a tick, {:.1} KB/s and {:.2} packets a tick",
-            cores * 50.0, kb_s / 1e3, packets / 20.0
+            cores * 1e6 / (4 * count * 20) as f64, kb_s / 1e3, packets / 20.0
         ),
         runs.iter().all(|run| pace(run).1),
     );

@@ -23,6 +23,8 @@ use waystone_zone::{Action, Event, OrderId, Zone};
 
 /// A zone that is further behind than this skips the ticks, and does not race to make them up.
 const MAX_LATENESS: Duration = Duration::from_millis(250);
+/// Waking up is most of what an empty zone costs, so it runs this many ticks each time.
+const DESERTED_TICKS_AT_ONCE: u32 = 4;
 const STOP_DEADLINE: Duration = Duration::from_secs(10);
 
 pub(crate) struct Driver<'a> {
@@ -51,14 +53,15 @@ impl Driver<'_> {
         let mut last_cost = Duration::ZERO;
         let mut give_up_at = None;
         while !self.zone.is_finished() && give_up_at.is_none_or(|at| Instant::now() < at) {
+            let ticks = if self.zone.is_deserted() { DESERTED_TICKS_AT_ONCE } else { 1 };
             tokio::select! {
                 biased;
                 () = stop.cancelled(), if !self.zone.is_stopping() => self.zone.handle(Event::Stop, Instant::now()),
                 () = drain.cancelled(), if self.zone.is_serving() => self.zone.handle(Event::Drain, Instant::now()),
-                () = sleep_until(next_tick.into()) => {
+                () = sleep_until((next_tick + TICK * (ticks - 1)).into()) => for _ in 0..ticks {
                     last_cost = self.tick(last_cost);
                     next_tick = (next_tick + TICK).max(Instant::now() - MAX_LATENESS);
-                }
+                },
                 events = self.tasks.next() => {
                     events.into_iter().for_each(|event| self.zone.handle(event, Instant::now()))
                 }

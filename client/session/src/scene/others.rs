@@ -169,7 +169,8 @@ impl Other {
 
     /// Loads this unit into the CPU cache, without waiting for it.
     pub(super) fn prefetch(&self) {
-        std::hint::black_box([self.history[0].0, self.history[HISTORY - 1].0]);
+        let [(first, _), .., (_, [.., last])] = &self.history;
+        std::hint::black_box((*first, self.history[HISTORY / 2].0, *last));
     }
 
     pub(super) fn position_at(&self, tick: u32) -> Vec2 {

@@ -83,6 +83,10 @@ struct Client {
 }
 
 impl Connections {
+    pub(crate) fn has_links(&self) -> bool {
+        !self.links.is_empty()
+    }
+
     pub(crate) fn add(&mut self, character: CharacterId) {
         self.players.insert(character, Player::default());
     }

@@ -246,6 +246,14 @@ impl Zone {
         self.travel.is_stopping()
     }
 
+    /// Nobody is here, connected or expected, so nobody can tell when a tick is run.
+    pub fn is_deserted(&self) -> bool {
+        self.is_serving()
+            && self.characters.is_empty()
+            && !self.connections.has_links()
+            && self.travel.seats_for_newcomers() == 0
+    }
+
     /// Told to stop, and holding nobody.
     pub fn is_finished(&self) -> bool {
         self.is_stopping() && self.characters.is_empty() && !self.travel.is_handing_over()
