@@ -8,27 +8,29 @@ use waystone_proto::limits::TICK;
 const STRAINED_ABOVE: f32 = 0.9;
 const RELIEVED_BELOW: f32 = 0.75;
 const MEMORY_TICKS: usize = 60;
-/// Arrivals cost far more than play, and are soon over. What the players need is judged from the
-/// cheapest of this many parts of the time that is remembered.
+/// What the players need is judged from one of this many parts of the time that is remembered.
 const PARTS: usize = 12;
+/// In a rush, the crowd has grown by this much in that time.
+const RUSH: f32 = 1.05;
 /// With fewer, slow ticks are not the players' doing, and turning any away would not help.
 const FEWEST_PLAYERS: usize = 250;
 
 #[derive(Default)]
 pub(crate) struct Strain {
-    /// The share of each recent tick that one player took.
-    shares: VecDeque<f32>,
+    /// The share of each recent tick that one player took, and how many there were. The newest is first.
+    ticks: VecDeque<(f32, usize)>,
     is_strained: bool,
 }
 
 impl Strain {
     /// True if the zone has just become strained, or just stopped being so.
     pub(crate) fn observe(&mut self, tick_cost: Duration, players: usize) -> bool {
-        self.shares.truncate(MEMORY_TICKS - 1);
-        self.shares
-            .push_front(tick_cost.div_duration_f32(TICK) / players.max(FEWEST_PLAYERS) as f32);
+        let share = tick_cost.div_duration_f32(TICK) / players.max(FEWEST_PLAYERS) as f32;
+        self.ticks.truncate(MEMORY_TICKS - 1);
+        self.ticks.push_front((share, players));
         let limit = if self.is_strained { RELIEVED_BELOW } else { STRAINED_ABOVE };
-        let is_strained = players >= FEWEST_PLAYERS && self.share_of_one() * players as f32 > limit;
+        let is_strained =
+            players >= FEWEST_PLAYERS && self.share_of_one(players) * players as f32 > limit;
         std::mem::replace(&mut self.is_strained, is_strained) != is_strained
     }
 
@@ -37,11 +39,17 @@ impl Strain {
     }
 
     /// A part is several ticks, as a zone's work is not spread evenly over them.
-    fn share_of_one(&mut self) -> f32 {
-        let parts = self.shares.make_contiguous().chunks(MEMORY_TICKS / PARTS);
+    fn share_of_one(&mut self, players: usize) -> f32 {
+        let parts = self.ticks.make_contiguous().chunks(MEMORY_TICKS / PARTS);
         let mut sums = [0.0; PARTS];
-        sums.iter_mut().zip(parts).for_each(|(sum, part)| *sum = part.iter().sum());
-        sums.into_iter().fold(f32::MAX, f32::min) / (MEMORY_TICKS / PARTS) as f32
+        for (sum, part) in sums.iter_mut().zip(parts) {
+            *sum = part.iter().map(|(share, _)| share).sum();
+        }
+        sums.sort_by(f32::total_cmp);
+        // Arrivals cost far more than play and are soon over, so a rush is judged by its cheapest part.
+        // At other times that would flatter a zone that shares its cores.
+        let is_rush = self.ticks.back().is_some_and(|it| players as f32 >= it.1 as f32 * RUSH);
+        sums[if is_rush { 0 } else { PARTS / 2 }] / (MEMORY_TICKS / PARTS) as f32
     }
 }
 
@@ -85,6 +93,15 @@ mod tests {
             1700.min(players + 10)
         });
         assert_eq!(players, 1700);
+    }
+
+    #[test]
+    fn a_zone_that_is_late_in_most_ticks_stays_strained_through_its_quick_ones() {
+        let mut strain = Strain::default();
+        for tick in 0..600 {
+            strain.observe(if tick % 40 < 10 { TICK / 2 } else { TICK * 2 }, 4000);
+            assert!(tick < MEMORY_TICKS || strain.is_strained(), "at tick {tick}");
+        }
     }
 
     #[test]
