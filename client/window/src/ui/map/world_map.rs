@@ -156,14 +156,15 @@ impl WorldMap {
     }
 }
 
-/// Short of anyone or any building that stands there.
+/// Short of anyone or any building that stands there, unless it leads somewhere.
 fn beside(pin: &Pin, scene: &Scene) -> Vec2 {
     let people = scene.land.npcs().iter().map(|(at, _)| (*at, 1.5));
     let buildings =
         scene.land.landmarks().iter().filter(|it| it.plan.model.is_some()).map(|it| (it.at, 4.5));
     let room = people.chain(buildings).find(|(at, _)| *at == pin.at).map_or(0.0, |(_, room)| room);
     let short = pin.at.move_towards(scene.body().position, room);
-    if scene.land.is_walkable(short) { short } else { pin.at }
+    let is_a_door = scene.land.gate_within(pin.at, room).is_some();
+    if scene.land.is_walkable(short) && !is_a_door { short } else { pin.at }
 }
 
 fn travel_to(pin: &Pin, scene: &Scene) -> Option<Ask> {
