@@ -47,6 +47,6 @@ fn measure(binary: &OsStr, flags: &str) -> Measured {
     let stores = Stack::durable().expect("the stores are not installed");
     let cluster = Cluster::start_as(stores, local);
     // Once a bot has played, the gateway knows the zones, and can say what memory they begin with.
-    load::Bots::start(&cluster, "--count 1 --behaviour idle", Duration::from_secs(1)).finish();
+    load::Bots::start(&cluster, "--count 1 --behaviour wander", Duration::from_secs(1)).finish();
     load::Bots::start(&cluster, flags, hold()).finish()
 }

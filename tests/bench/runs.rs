@@ -1,6 +1,6 @@
 //! Each workload, and the target that it is held to.
 
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use crate::{
     copies::Dungeon,
@@ -109,8 +109,12 @@ pub(crate) fn lossy(table: &mut Table) {
 pub(crate) fn mix(table: &mut Table) {
     let mut cluster = load::cluster("Meadows=1,Ashlands=1");
     let count = setting("MEASURE_MIX", 250);
+    // Or one generator's arrivals and logouts would fall in another's measurement.
+    let start = humantime::format_rfc3339_seconds(SystemTime::now() + Duration::from_secs(10));
     let mut generators = ["quest", "raid", "market", "gates"].map(|behaviour| {
-        let flags = format!("--count {count} --behaviour {behaviour} --ramp 10s --warm-up 20s");
+        let flags = format!(
+            "--count {count} --behaviour {behaviour} --ramp 10s --warm-up 20s --start-at {start}"
+        );
         load::Bots::start(&cluster, &flags, hold())
     });
     generators.iter_mut().for_each(load::Bots::wait_for_hold);
