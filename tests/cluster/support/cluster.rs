@@ -17,8 +17,8 @@ use waystone_net::grpc::{self, Trust};
 use waystone_proto::v1::Vitals;
 
 use super::{
-    Console, Consul, Postgres, Process, Ran, Redis, Stores, block_on, eventually, execute,
-    process::waystone_at, run, signal, until, waystone,
+    Console, Consul, Postgres, Process, Ran, Redis, Stores, block_on, eventually, execute, run,
+    signal, until, waystone, waystone_at,
 };
 
 pub(crate) enum Stack {

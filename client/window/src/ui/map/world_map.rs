@@ -163,8 +163,11 @@ fn beside(pin: &Pin, scene: &Scene) -> Vec2 {
         scene.land.landmarks().iter().filter(|it| it.plan.model.is_some()).map(|it| (it.at, 4.5));
     let room = people.chain(buildings).find(|(at, _)| *at == pin.at).map_or(0.0, |(_, room)| room);
     let short = pin.at.move_towards(scene.body().position, room);
-    let is_a_door = scene.land.gate_within(pin.at, room).is_some();
-    if scene.land.is_walkable(short) && !is_a_door { short } else { pin.at }
+    match scene.land.gate_within(pin.at, room).filter(|gate| gate.doorway.is_some()) {
+        Some(door) => door.at,
+        None if scene.land.is_walkable(short) => short,
+        None => pin.at,
+    }
 }
 
 fn travel_to(pin: &Pin, scene: &Scene) -> Option<Ask> {
