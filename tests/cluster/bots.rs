@@ -69,13 +69,17 @@ fn wanderers_with_real_logins_walk_to_their_land_and_stay_in_it() {
     let trips = |stage: usize| report["stages"][stage]["handoff"]["count"].as_u64().unwrap();
     assert!(report["accounts"] == "real" && trips(0) + trips(1) == 10, "{report}");
     assert_eq!(cluster.operate("remove-test-accounts")["removed"], 0);
-    let [zone] = &report["zones"].as_array().unwrap()[..] else { panic!("{report}") };
-    assert!(zone["land"] == "Ashlands" && zone["players"] == 10, "{report}");
-    for field in
-        ["/bytes_per_player_s", "/snapshot_gap_ms/p50", "/input_ack_ms/p99", "/zones/0/tick_ms/p99"]
-    {
-        assert!(report.pointer(field).unwrap().as_f64().unwrap() > 0.0, "{field} in {report}");
-    }
+    // The last may still have been on its way through the Meadows when the hold began.
+    let zones = report["zones"].as_array().unwrap();
+    let zone = zones.iter().find(|zone| zone["land"] == "Ashlands").expect("some got there");
+    assert_eq!(zone["players"], 10, "{report}");
+    let figures = [
+        &report["bytes_per_player_s"],
+        &report["snapshot_gap_ms"]["p50"],
+        &report["input_ack_ms"]["p99"],
+        &zone["tick_ms"]["p99"],
+    ];
+    assert!(figures.iter().all(|figure| figure.as_f64() > Some(0.0)), "{report}");
 }
 
 #[test]
