@@ -128,7 +128,11 @@ impl Site {
         let shown = self.admin(&format!("show {name}"));
         let kept = ["gold", "skills", "quests", "objects", "party", "guild", "level"];
         let members = player.ok("party")["members"].as_array().map(Vec::len);
-        let (armour, quests) = (player.ok("status")["armour"].clone(), player.ok("quests"));
+        let (armour, mut quests) = (player.ok("status")["armour"].clone(), player.ok("quests"));
+        for objective in quests["quests"][0]["objectives"].as_array_mut().unwrap() {
+            // They point to the nearest monster, which moves.
+            objective.as_object_mut().unwrap().retain(|field, _| field != "x" && field != "z");
+        }
         json!([kept.map(|field| &shown[field]), members, armour, quests["quests"][0]])
     }
 }
